@@ -1,0 +1,1 @@
+"""Judge feature selection on wide two-class data."""

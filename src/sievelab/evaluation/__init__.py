@@ -1,0 +1,1 @@
+"""Protocols: how trials are drawn, fitted and scored."""

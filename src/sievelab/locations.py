@@ -1,0 +1,8 @@
+"""Where the workflow's own files are, in a checkout and in a wheel."""
+
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent
+
+WORKFLOW_ROOT = PACKAGE / "_workflow" if (PACKAGE / "_workflow" / "Snakefile").exists() else PACKAGE.parents[1]
+"""The folder that holds the Snakefile, config/, envs/ and data/catalogue.yaml."""

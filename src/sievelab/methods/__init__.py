@@ -1,0 +1,1 @@
+"""Selectors and classifiers as plain functions on arrays."""

@@ -1,0 +1,1 @@
+"""Distributions whose true feature sets are known."""

@@ -1,0 +1,1 @@
+"""Optimisation problems as plain functions on arrays."""

@@ -1,0 +1,1 @@
+"""Result files: written atomically, and stamped with their format version."""

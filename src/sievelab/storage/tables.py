@@ -1,0 +1,65 @@
+"""Parquet files with a format version."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from sievelab.errors import SievelabError
+from sievelab.storage.atomic import atomic
+
+FORMAT_VERSION = 1
+VERSION_KEY = b"sievelab.format_version"
+
+
+def write_parts(path: Path, schema: pa.Schema, parts: Iterable[pa.Table]) -> None:
+    """Write tables one after another into one file, holding only one of them in memory."""
+    schema = schema.with_metadata({**(schema.metadata or {}), VERSION_KEY: str(FORMAT_VERSION).encode()})
+    words = [field.name for field in schema if pa.types.is_string(field.type)]
+    with (
+        atomic(path) as partial,
+        pq.ParquetWriter(partial, schema, compression="zstd", use_dictionary=words, write_page_checksum=True) as writer,
+    ):
+        for part in parts:
+            writer.write_table(part)
+
+
+def write_table(path: Path, table: pa.Table) -> None:
+    write_parts(path, table.schema, [table])
+
+
+def write_rows(path: Path, schema: pa.Schema, rows: Sequence[Mapping[str, Any]]) -> None:
+    """Write the schema's columns of each row; a column that a row lacks is null."""
+    write_table(path, pa.Table.from_pylist(rows, schema))
+
+
+def read_table(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
+    """Read a result file, refusing one that is damaged or from a later release."""
+    try:
+        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+            version = (file.schema_arrow.metadata or {}).get(VERSION_KEY)
+            table = file.read(columns, use_threads=False)
+    except FileNotFoundError:
+        raise SievelabError(f"{path}: no such file") from None
+    except (pa.ArrowException, OSError) as error:
+        raise SievelabError(f"{path}: damaged ({error}). Delete it and run again.") from None
+    if version is None:
+        raise SievelabError(f"{path}: not a sievelab result file (it has no format version)")
+    if int(version) > FORMAT_VERSION:
+        raise SievelabError(f"{path}: format {int(version)} is from a later sievelab; this one reads {FORMAT_VERSION}")
+    return table
+
+
+def read_rows(path: Path) -> list[dict[str, Any]]:
+    """Read a file as one dict for each row, with lists of numbers as NumPy arrays."""
+    table = read_table(path)
+    columns = [_values(column) for column in table.columns]
+    return [dict(zip(table.column_names, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def _values(column: pa.ChunkedArray) -> list[Any]:
+    if not pa.types.is_list(column.type) or pa.types.is_string(column.type.value_type):
+        return column.to_pylist()
+    return [cell.values.to_numpy() if cell.is_valid else None for cell in column]
