@@ -1,0 +1,1 @@
+"""Figures, verdicts and reports. Everything here reads result tables and fits nothing."""

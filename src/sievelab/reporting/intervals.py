@@ -1,0 +1,47 @@
+"""Confidence intervals for a mean over replicates or over random splits."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import stdtrit
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value and its interval. The bounds are NaN with fewer than two observations, and the value too with none."""
+
+    value: float
+    low: float
+    high: float
+
+
+def mean_interval(values: ArrayLike, level: float = 0.95) -> Estimate:
+    """Student's t interval for the mean of independent replicates. Missing values (NaN) are left out.
+
+    >>> estimate = mean_interval([1.0, 2.0, 3.0])
+    >>> estimate.value, round(estimate.high, 2)
+    (2.0, 4.48)
+    """
+    return overlap_interval(values, 0.0, level)
+
+
+def overlap_interval(values: ArrayLike, test_to_train_ratio: float, level: float = 0.95) -> Estimate:
+    """The t interval for a mean over J random splits of one data set. Missing values (NaN) are left out.
+
+    The splits share samples, so the variance of their mean is taken as (1/J + test size / training size)·s² instead
+    of s²/J (Nadeau and Bengio 2003). More splits therefore narrow the interval only up to a point.
+    """
+    if not 0 < level < 1:
+        raise ValueError(f"level must be between 0 and 1, not {level}")
+    if test_to_train_ratio < 0:
+        raise ValueError(f"test_to_train_ratio must not be negative, but is {test_to_train_ratio}")
+    sample = np.asarray(values, dtype=float)
+    sample = sample[~np.isnan(sample)]
+    mean = float(sample.mean()) if sample.size else math.nan
+    if sample.size < 2:
+        return Estimate(mean, math.nan, math.nan)
+    error = math.sqrt((1 / sample.size + test_to_train_ratio) * sample.var(ddof=1))
+    half_width = float(stdtrit(sample.size - 1, (1 + level) / 2)) * error
+    return Estimate(mean, mean - half_width, mean + half_width)
