@@ -97,4 +97,4 @@ def read_prepared(path: Path) -> Prepared:
 def _matrix(rows: pa.ChunkedArray, features: int) -> Matrix:
     # Through DLPack, because Arrow's to_numpy imports pandas, which costs every job a second.
     chunks = [np.from_dlpack(chunk.flatten()) for chunk in rows.chunks if len(chunk)]
-    return np.concatenate([np.empty(0), *chunks]).reshape(len(rows), features)
+    return np.concatenate([np.empty(0), *chunks], dtype=np.float64).reshape(len(rows), features)
