@@ -18,8 +18,8 @@ from sievelab.reporting.figures import (
     fig7_set_accuracy,
 )
 from sievelab.reporting.paper_tables import PaperTables
+from sievelab.reporting.spreadsheet import write_csv
 from sievelab.reporting.style import MethodStyle, method_styles, save, styled
-from sievelab.storage.atomic import write_text
 
 
 class FigureModule(Protocol):
@@ -37,7 +37,7 @@ FIGURES: dict[str, FigureModule] = {
     "fig6": fig6_risk_change,
     "fig7": fig7_set_accuracy,
 }
-FLAGGED_NOTE = "Includes fits whose status is not “ok”; the source table counts them."
+LEFT_OUT_NOTE = "Fits whose status is not “ok” are left out; the source table counts them."
 
 
 @styled()
@@ -48,8 +48,8 @@ def build(name: str, tables: PaperTables) -> tuple[Figure, pd.DataFrame]:
     )
     source = FIGURES[name].source(tables)
     figure = FIGURES[name].draw(source, method_styles(methods))
-    if "flagged" in source and source["flagged"].sum():
-        figure.text(0.995, 0.002, FLAGGED_NOTE, ha="right", va="bottom", size=6, color="0.35")
+    if "left_out" in source and source["left_out"].sum():
+        figure.text(0.995, 0.002, LEFT_OUT_NOTE, ha="right", va="bottom", size=6, color="0.35")
     return figure, source
 
 
@@ -59,5 +59,5 @@ def write_figures(tables: PaperTables, out: Path, names: Sequence[str]) -> None:
         raise SievelabError(f"no figure is called {', '.join(unknown)}; the figures are {', '.join(FIGURES)}")
     for name in names:
         figure, source = build(name, tables)
-        write_text(out / f"{name}.csv", source.to_csv(index=False, float_format="%.8g", lineterminator="\n"))
+        write_csv(source, out / f"{name}.csv")
         save(figure, out / name)

@@ -40,14 +40,14 @@ def microarray_title(rows: pd.DataFrame) -> str:
 
 
 def legend_columns(labels: Sequence[str]) -> int:
-    widest = LEGEND_KEY_MM + LETTER_MM * max(map(len, labels), default=0)
-    return max(1, min(len(labels), int(LEGEND_WIDTH_MM / widest)))
+    widths = [LEGEND_KEY_MM + LETTER_MM * len(label) for label in labels]
+    return max(1, len(labels) if sum(widths) <= LEGEND_WIDTH_MM else int(LEGEND_WIDTH_MM / max(widths)))
 
 
 def method_legend_height(methods: Sequence[str]) -> float:
     labels = [method_label(method) for method in methods]
     lines = sum(wrap(label, LEGEND_WIDTH_MM - LEGEND_KEY_MM).count("\n") + 1 for label in labels)
-    return 3 + LEGEND_LINE_MM * math.ceil(lines / legend_columns(labels))
+    return 5 + LEGEND_LINE_MM * math.ceil(lines / legend_columns(labels))
 
 
 def add_method_legend(figure: Figure, methods: Sequence[str], styles: Mapping[str, MethodStyle], top: float) -> None:

@@ -55,7 +55,7 @@ def _draw_curves(panel: Axes, rows: pd.DataFrame, style: MethodStyle) -> None:
         draw_curve(panel, simulated, "n", style, linestyle="--", markerfacecolor="white", label="Simulation, diagonal")
         bayes = where(rows, measure="bayes_risk")
         lone = MethodStyle(BAYES.colour, "_")
-        draw_curve(panel, bayes, "n", BAYES if len(bayes) > 1 else lone, linestyle=":", label="Its Bayes risk")
+        draw_curve(panel, bayes, "n", BAYES if len(bayes) > 1 else lone, linestyle=":", label="Bayes risk, diagonal")
     else:
         panel.plot([], [], " ", label=NO_DIAGONAL)
     if len(measured):

@@ -5,12 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 from matplotlib.figure import Figure
 
-from sievelab.reporting.figures.curves import (
-    add_method_legend,
-    draw_curve,
-    method_legend_height,
-    risk_limits,
-)
+from sievelab.reporting.figures.curves import add_method_legend, draw_curve, method_legend_height, risk_limits
 from sievelab.reporting.figures.grid_maps import Scale, add_method_maps, tile_methods
 from sievelab.reporting.figures.layout import Tiling, add_heading
 from sievelab.reporting.figures.log_axes import log_axis_over
@@ -49,7 +44,7 @@ def draw(source: pd.DataFrame, styles: Mapping[str, MethodStyle]) -> Figure:
     bottom = middle + 5 + 2 * tiling.total_height
     figure = new_figure(bottom + 1 + method_legend_height(named))
 
-    add_heading(figure, "A", "Risk without selection less risk with it, simulation (red: selection hurts)", top=1)
+    add_heading(figure, "A", "Risk without selection minus risk with it, simulation (red: selection hurts)", top=1)
     scale = Scale.about_zero(r"$\rho(g) - \rho(g_S)$", cells["value"])
     add_method_maps(figure, cells, scale, top=6, absent=NO_SELECTOR if "none" in styles else NO_BASELINE)
 

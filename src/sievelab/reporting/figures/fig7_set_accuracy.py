@@ -28,7 +28,7 @@ def source(tables: PaperTables) -> pd.DataFrame:
 
 def draw(source: pd.DataFrame, styles: Mapping[str, MethodStyle]) -> Figure:
     block = 5 + tile_methods(source).total_height
-    figure = new_figure(3 + len(PANELS) * block)
+    figure = new_figure(4 + len(PANELS) * block)
     for index, (letter, (_, measure, truth)) in enumerate(PANELS.items()):
         top = 1 + index * block
         add_heading(figure, letter, f"{measure} against {truth}", top)

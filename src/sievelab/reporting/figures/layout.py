@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from sievelab.reporting.style import MM_PER_INCH, WIDTH_MM, method_label
 
 LEFT_MM = 13.0
-RIGHT_MM = WIDTH_MM - 18.0
+RIGHT_MM = WIDTH_MM - 20.0
 """Panels lie between these two, which leaves room for the vertical axis on the left and a colour bar on the right."""
 
 GAP_MM = 3.0

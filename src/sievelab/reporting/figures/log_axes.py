@@ -13,6 +13,8 @@ from sievelab.reporting.figures.layout import size_mm
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 DIGIT_MM = 1.45
 TICK_LINE_MM = 2.8
+ROOMY_DECADE_MM = 23.0
+"""A decade longer than this has room for numbers at 2 and 5 too."""
 
 
 def plain_number(value: float) -> str:
@@ -52,10 +54,13 @@ def log_axis(
 
 
 def log_axis_over(panel: Axes, which: Literal["x", "y"], values: Iterable[float], *, powers: bool = False) -> None:
-    """A logarithmic axis that spans `values`, marked at powers of ten, or at its ends if it spans fewer than two."""
+    """A logarithmic axis that spans `values`, marked at round numbers, or at its ends if it spans fewer than two."""
     spanned = np.fromiter(values, dtype=float)
     least, most = spanned.min(), spanned.max()
     margin = max((most / least) ** 0.05, 1.1)
     low, high = least / margin, most * margin
-    decades = [10.0**exponent for exponent in range(math.ceil(math.log10(low)), math.floor(math.log10(high)) + 1)]
-    log_axis(panel, which, (low, high), decades if len(decades) > 1 else [least, most], powers=powers)
+    decade_mm = size_mm(panel)[0 if which == "x" else 1] / math.log10(high / low)
+    multiples = (1, 2, 5) if decade_mm > ROOMY_DECADE_MM and not powers else (1,)
+    exponents = range(math.floor(math.log10(low)), math.ceil(math.log10(high)))
+    ticks = [tick for exponent in exponents for k in multiples if low <= (tick := k * 10.0**exponent) <= high]
+    log_axis(panel, which, (low, high), ticks if len(ticks) > 1 else [least, most], powers=powers)

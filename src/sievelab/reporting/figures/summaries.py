@@ -10,27 +10,27 @@ from sievelab.reporting.intervals import overlap_interval
 SIMULATION = "simulation"
 MICROARRAY = "microarray"
 KEYS = ["panel", "data", "dataset", "measure", "method", "m", "n", "C", "size", "false_positive_rate"]
-STATISTICS = ["value", "low", "high", "count", "flagged"]
-WHOLE_NUMBERS = ["m", "n", "size", "count", "flagged"]
+STATISTICS = ["value", "low", "high", "count", "left_out"]
+WHOLE_NUMBERS = ["m", "n", "size", "count", "left_out"]
 
 
 def summarise(frame: pd.DataFrame, by: Sequence[str], measure: str) -> pd.DataFrame:
     """The mean of the column `measure` in each group, with its interval.
 
     Rows with a `split` column share samples, and get the interval for overlapping splits. `count` is the number of
-    values averaged. `flagged` is the number of rows whose status is not "ok". Their values are averaged too, since to
-    drop the hard problems would bias the mean.
+    values averaged. `left_out` is the number of rows whose status is not "ok", which the verdicts leave out too.
     """
     overlapping = "split" in frame
     keys = ["dataset", *by] if overlapping else list(by)
     values = frame[measure].to_numpy(dtype=float, na_value=np.nan)
     ratios = (frame["test_size"] / frame["l"]).to_numpy(dtype=float) if overlapping else np.zeros(len(frame))
-    flagged = (frame["status"] != "ok").to_numpy() if "status" in frame else np.zeros(len(frame), dtype=bool)
+    left_out = (frame["status"] != "ok").to_numpy() if "status" in frame else np.zeros(len(frame), dtype=bool)
+    values = np.where(left_out, np.nan, values)
     rows = []
     for key, group in frame[keys].reset_index(drop=True).groupby(keys):
         at = group.index.to_numpy()
         mean = overlap_interval(values[at], ratios[at].max())
-        rows.append((*key, mean.value, mean.low, mean.high, np.isfinite(values[at]).sum(), flagged[at].sum()))
+        rows.append((*key, mean.value, mean.low, mean.high, np.isfinite(values[at]).sum(), left_out[at].sum()))
     summary = pd.DataFrame(rows, columns=[*keys, *STATISTICS])
     return summary.assign(data=MICROARRAY if overlapping else SIMULATION, measure=measure)
 
