@@ -1,11 +1,10 @@
 """Verdicts on made-up tables: one world in which every claim is true, and for each claim one in which it is false."""
 
-from dataclasses import fields, replace
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pytest
 
 from sievelab.errors import SievelabError
@@ -16,7 +15,6 @@ from sievelab.reporting.claims.contrasts import Contrast, Term, largest, smalles
 from sievelab.reporting.claims.verdicts import verdict
 from sievelab.reporting.intervals import Estimate
 from sievelab.reporting.paper_tables import PaperTables
-from sievelab.storage.tables import write_table
 
 METHODS = ["none", "pc", "wr", "rfe", "lpsvm", "arom"]
 CELLS = [(8, 20), (8, 80), (64, 80), (8, 5000), (500, 5000)]
@@ -194,11 +192,11 @@ def test_other_methods_change_nothing(world):
     )
 
 
-def test_fits_that_did_not_converge_are_left_out(world):
+def test_fits_that_did_not_converge_still_count(world):
     failed = "method == 'pc' and replicate == 0"
-    frame = shifted(world, "simulation", "risk", failed, -9).simulation
+    frame = shifted(world, "simulation", "risk", failed, -0.6).simulation
     frame["status"] = frame["status"].mask(frame.eval(failed), "not converged")
-    assert row(replace(world, simulation=frame), "no_gain_at_high_n")["verdict"] == "holds"
+    assert row(replace(world, simulation=frame), "no_gain_at_high_n")["estimate"] == pytest.approx(0.1, abs=0.002)
 
 
 def test_two_scenarios_in_one_table_are_refused(world):
@@ -206,11 +204,9 @@ def test_two_scenarios_in_one_table_are_refused(world):
         judge(replace(world, simulation=pd.concat([world.simulation] * 2)))
 
 
-def test_the_job_judges_the_simulation_when_the_prostate_set_is_missing(world, tmp_path):
-    for field in fields(world):
-        table = pa.Table.from_pandas(getattr(world, field.name), preserve_index=False)
-        write_table(tmp_path / f"{field.name}.parquet", table[:0] if "microarray" in field.name else table)
-    claims_job.run(tmp_path, tmp_path / "claims.csv")
+def test_the_job_judges_the_simulation_when_the_prostate_set_is_missing(world, write_tables, tmp_path):
+    tables = replace(world, microarray=world.microarray[:0], c_sweep_microarray=world.c_sweep_microarray[:0])
+    claims_job.run(write_tables(tables), tmp_path / "claims.csv")
     by_source = dict(list(pd.read_csv(tmp_path / "claims.csv").groupby("source")))
     assert set(by_source["simulation"]["verdict"]) == {"holds"}
     assert set(by_source["prostate"]["verdict"]) == {"inconclusive"}

@@ -123,7 +123,7 @@ class Study:
         return sorted(self._frame[self._arm].unique())
 
     def grid(self, column: str, arm: object) -> Grid:
-        """One arm's values of a column. A fit whose status is not "ok" counts as missing."""
+        """One arm's values of a column. Fits count whatever their status, since dropping the hard ones would bias."""
         if (column, arm) not in self._grids:
             if arm not in self.arms():
                 raise Untestable(f"The run does not include {self._arm} {arm}.")
@@ -132,8 +132,6 @@ class Study:
 
     def _arrange(self, column: str, rows: pd.DataFrame) -> Grid:
         overlap = float((rows["test_size"] / rows["l"]).max()) if "split" in rows else 0.0
-        if "status" in rows:
-            rows = rows[rows["status"] == "ok"]
         values = rows.set_index(self._keys)[column].astype(float).reindex(self._trials)
         if "split" in rows:
             return Grid({Cell(None, n): cell.to_numpy() for n, cell in values.groupby(level="n")}, overlap)
