@@ -217,4 +217,5 @@ def test_styles_are_distinct_and_follow_the_name():
     styles = method_styles(names)
     assert len(set(styles.values())) == len(names)
     assert styles == method_styles(reversed(names))
-    assert method_styles(["bh"])["bh"] == method_styles(["none", "arom", "bh", "fdr"])["bh"]
+    assert method_styles(["mine"])["mine"] == method_styles(["none", "arom", "bh", "fdr", "mine"])["mine"]
+    assert len({style.colour for style in method_styles(["bh", "fdr", "rit", "stability"]).values()}) == 4

@@ -67,6 +67,10 @@ OTHER_STYLES = tuple(
     MethodStyle(OTHER_COLOURS[index % len(OTHER_COLOURS)], OTHER_MARKERS[index % len(OTHER_MARKERS)])
     for index in range(len(OTHER_COLOURS) * len(OTHER_MARKERS))
 )
+# Methods that are compared with one another are neighbours here, so that their colours differ.
+RESERVED = ("bh", "fdr", "rit", "stability", "fisher", "fscore", "snr", "ttest", "odds", "bns", "mi", "ber")
+FIXED_STYLES = PAPER_STYLES | dict(zip(RESERVED, OTHER_STYLES, strict=False))
+SPARE_STYLES = OTHER_STYLES[len(RESERVED) :]
 LABELS = {"none": "No selection", "pc": "PC", "wr": "WR", "rfe": "RFE", "lpsvm": "LPSVM", "arom": "AROM"}
 
 
@@ -89,9 +93,9 @@ def method_styles(names: Iterable[str]) -> dict[str, MethodStyle]:
     """
     styles: dict[str, MethodStyle] = {}
     for name in method_order(names):
-        start = zlib.crc32(name.encode()) % len(OTHER_STYLES)
-        free = (style for style in OTHER_STYLES[start:] + OTHER_STYLES[:start] if style not in styles.values())
-        styles[name] = PAPER_STYLES.get(name) or next(free, OTHER_STYLES[start])
+        start = zlib.crc32(name.encode()) % len(SPARE_STYLES)
+        free = (style for style in SPARE_STYLES[start:] + SPARE_STYLES[:start] if style not in styles.values())
+        styles[name] = FIXED_STYLES.get(name) or next(free, SPARE_STYLES[start])
     return styles
 
 

@@ -86,7 +86,9 @@ def draw_map(panel: Axes, cells: pd.DataFrame, scale: Scale) -> None:
 
 def mark_diagonal(panel: Axes, cells: pd.DataFrame) -> None:
     m, n = diagonal(cells).sort_values("n")[["m", "n"]].to_numpy(dtype=float).T
-    panel.plot(n, m, "k--", gapcolor="white", linewidth=0.9, marker="o" if len(n) == 1 else "", mec="white")
+    panel.plot(
+        n, m, "k", dashes=(3, 3), gapcolor="white", linewidth=0.9, marker="o" if len(n) == 1 else "", mec="white"
+    )
 
 
 def outline_cells(panel: Axes, cells: pd.DataFrame, chosen: pd.DataFrame, linestyle: str) -> None:
