@@ -9,6 +9,7 @@ import pyarrow.parquet as pq
 
 from sievelab.errors import SievelabError
 from sievelab.storage.atomic import atomic
+from sievelab.storage.rows import rows_of, table_from_rows
 
 FORMAT_VERSION = 1
 VERSION_KEY = b"sievelab.format_version"
@@ -32,7 +33,7 @@ def write_table(path: Path, table: pa.Table) -> None:
 
 def write_rows(path: Path, schema: pa.Schema, rows: Sequence[Mapping[str, Any]]) -> None:
     """Write the schema's columns of each row; a column that a row lacks is null."""
-    write_table(path, pa.Table.from_pylist(rows, schema))
+    write_table(path, table_from_rows(rows, schema))
 
 
 def read_table(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
@@ -54,12 +55,4 @@ def read_table(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
 
 def read_rows(path: Path) -> list[dict[str, Any]]:
     """Read a file as one dict for each row, with lists of numbers as NumPy arrays."""
-    table = read_table(path)
-    columns = [_values(column) for column in table.columns]
-    return [dict(zip(table.column_names, row, strict=True)) for row in zip(*columns, strict=True)]
-
-
-def _values(column: pa.ChunkedArray) -> list[Any]:
-    if not pa.types.is_list(column.type) or pa.types.is_string(column.type.value_type):
-        return column.to_pylist()
-    return [cell.values.to_numpy() if cell.is_valid else None for cell in column]
+    return rows_of(read_table(path))

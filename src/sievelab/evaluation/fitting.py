@@ -1,0 +1,85 @@
+"""The one path from a training sample to a model: standardise, select, fit the SVM."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from sievelab.arrays import Indices, columns
+from sievelab.errors import SievelabError
+from sievelab.evaluation.seeds import generator
+from sievelab.evaluation.status import watch_solvers
+from sievelab.evaluation.trial import Model, Sample, Trial
+from sievelab.methods.costs import ClassWeight
+from sievelab.methods.results import Method
+from sievelab.methods.selection import Selection, select
+from sievelab.methods.size import SizeRule
+from sievelab.methods.standardize import standardize
+from sievelab.methods.svm import fit_svm
+from sievelab.solvers.backend import use_solver
+
+FIELDS = [
+    pa.field("method", pa.string()),
+    pa.field("C", pa.float64()),
+    pa.field("size_rule", pa.string()),
+    pa.field("size_by", pa.string()),
+    pa.field("status", pa.string()),
+    pa.field("size", pa.int64()),
+    pa.field("features", pa.list_(pa.int32())),
+    pa.field("weights", pa.list_(pa.float64())),
+    pa.field("offset", pa.float64()),
+    pa.field("ranking", pa.list_(pa.int32())),
+]
+
+
+@dataclass(frozen=True)
+class Learner:
+    """A selection method, and the SVM that follows it."""
+
+    name: str
+    method: Method
+    C: float = 1.0
+    size_rule: SizeRule | int = "radius_margin"
+    class_weight: ClassWeight = None
+    solver: str = "fast"
+
+    def fit(self, sample: Sample, rng: np.random.Generator) -> tuple[Model, Selection]:
+        """The model in the study's numbering, and the selection behind it in the sample's."""
+        X, standardization = standardize(sample.X)
+        y = sample.y.copy()
+        y.flags.writeable = False
+        svm: dict[str, Any] = {"C": self.C, "class_weight": self.class_weight}
+        with use_solver(self.solver):
+            selection = select(self.method, X, y, rng=rng, size=self.size_rule, groups=sample.groups, **svm)
+            kept = selection.features
+            plane = fit_svm(X if kept.size == X.shape[1] else columns(X, kept), y, **svm)
+
+        def numbered(indices: Indices) -> Indices:
+            return indices if sample.features is None else sample.features[indices]
+
+        ranking = None if selection.order is None else numbered(selection.order)
+        return Model(numbered(kept), standardization.undo(plane, kept), ranking), selection
+
+    def run(self, trial: Trial) -> Mapping[str, Any]:
+        """The trial's row of `FIELDS`."""
+        sample = trial.training()
+        try:
+            with watch_solvers() as status:
+                model, selection = self.fit(sample, generator(trial.record["seed"], "method"))
+        except Exception as error:
+            cause = error if isinstance(error, SievelabError) else f"{type(error).__name__}: {error}"
+            raise SievelabError(f"method {self.name!r} failed on {trial.describe()}: {cause}") from error
+        return {
+            "method": self.name,
+            "C": self.C,
+            "size_rule": str(self.size_rule),
+            "size_by": selection.size_by,
+            "status": str(status),
+            "size": model.features.size,
+            "features": model.features,
+            "weights": model.plane.weights,
+            "offset": model.plane.offset,
+            "ranking": model.ranking,
+        }

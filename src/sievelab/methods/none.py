@@ -1,0 +1,10 @@
+"""No selection."""
+
+import numpy as np
+
+from sievelab.arrays import Data, Labels
+from sievelab.methods.results import Subset
+
+
+def keep_everything(X: Data, y: Labels, *, rng: np.random.Generator | None = None) -> Subset:
+    return Subset(np.arange(X.shape[1]))

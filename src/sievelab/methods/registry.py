@@ -1,0 +1,25 @@
+"""Method names, as config, tables and the command line use them.
+
+Jobs never import this module: they are handed the resolved definition, so adding a line here reruns nothing.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Definition:
+    use: str
+    """`module:name` of the function."""
+    params: Mapping[str, Any] = field(default_factory=dict)
+
+
+BUILT_IN: dict[str, Definition] = {
+    "none": Definition("sievelab.methods.none:keep_everything"),
+    "pc": Definition("sievelab.methods.pc:score_by_correlation"),
+    "wr": Definition("sievelab.methods.wr:score_by_weight"),
+    "rfe": Definition("sievelab.methods.rfe:rank_by_elimination"),
+    "lpsvm": Definition("sievelab.methods.lpsvm:select_by_l1"),
+    "arom": Definition("sievelab.methods.arom:select_by_zero_norm"),
+}

@@ -1,0 +1,90 @@
+"""What a method returns.
+
+A method is `f(X, y, *, rng, **params)`. X is standardised, read-only training data and y is ±1. It returns `Scores`, a
+`Ranking` or a `Subset`; a size rule cuts the first two to a subset.
+
+The tie rule, everywhere: constant columns rank last, and of equal scores the earlier column ranks first.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+import numpy as np
+
+from sievelab.arrays import Data, Indices, Vector, constant_columns
+from sievelab.errors import SievelabError
+
+
+@dataclass(frozen=True)
+class Scores:
+    """One number for each feature; higher is better."""
+
+    values: Vector
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Every feature's index, best first."""
+
+    order: Indices
+
+
+@dataclass(frozen=True)
+class Subset:
+    """The indices of the chosen features, possibly none."""
+
+    features: Indices
+    evidence: Mapping[str, np.ndarray] = field(default_factory=dict)
+    """Optional named columns, one entry for each chosen feature, that say why it was chosen."""
+
+
+Result: TypeAlias = Scores | Ranking | Subset
+Method: TypeAlias = Callable[..., Result]
+
+
+def best_first(values: Vector) -> Indices:
+    """Indices by falling value, the earlier first among equals."""
+    order = np.argsort(-values)
+    ordered = values[order]
+    return np.argsort(-values, kind="stable") if (ordered[1:] == ordered[:-1]).any() else order
+
+
+def ranking_of(result: Scores | Ranking, X: Data) -> Indices:
+    """Every feature, best first, by the tie rule."""
+    order = best_first(result.values) if isinstance(result, Scores) else result.order
+    constant = constant_columns(X)
+    return np.concatenate([order[~constant[order]], np.flatnonzero(constant)])
+
+
+def validated(result: object, n: int) -> Result:
+    """The result with its arrays in their proper types, or an error that says how it breaks the contract."""
+    if isinstance(result, Scores):
+        values = np.asarray(result.values)
+        if values.shape != (n,) or values.dtype.kind not in "fiub":
+            raise SievelabError(f"its scores must be {n} numbers, not {values.dtype} of shape {values.shape}")
+        if np.isnan(values).any():
+            raise SievelabError(f"its score for column {np.isnan(values).argmax()} is NaN")
+        return Scores(values.astype(float))
+    if isinstance(result, Ranking):
+        order = _indices(result.order, n, "ranking")
+        if order.size != n:
+            raise SievelabError(f"its ranking lists {order.size} of the {n} features")
+        return Ranking(order)
+    if isinstance(result, Subset):
+        return Subset(_indices(result.features, n, "subset"), result.evidence)
+    raise SievelabError(f"it returned {type(result).__name__}, not Scores, a Ranking or a Subset")
+
+
+def _indices(given: object, n: int, what: str) -> Indices:
+    indices = np.asarray(given)
+    if indices.ndim != 1 or (indices.size and indices.dtype.kind not in "iu"):
+        raise SievelabError(
+            f"its {what} must be a list of column numbers, not {indices.dtype} of shape {indices.shape}"
+        )
+    indices = indices.astype(np.intp, copy=False)
+    if indices.size and not 0 <= indices.min() <= indices.max() < n:
+        raise SievelabError(f"its {what} names a column outside 0 to {n - 1}")
+    if indices.size and (counts := np.bincount(indices)).max() > 1:
+        raise SievelabError(f"its {what} names column {counts.argmax()} more than once")
+    return indices

@@ -1,0 +1,76 @@
+"""What a simulated distribution provides."""
+
+from abc import ABC, abstractmethod
+from math import erfc, sqrt
+
+import numpy as np
+
+from sievelab.arrays import Indices, Labels, Matrix, Vector
+
+
+class Scenario(ABC):
+    """A distribution over n features, of which m are relevant. Subclasses take their parameters as keywords.
+
+    Features are in the scenario's own order; the protocol shuffles them. Raise `ValueError` for an impossible (m, n).
+    """
+
+    def __init__(self, m: int, n: int) -> None:
+        if not 0 <= m <= n:
+            raise ValueError(f"m must be between 0 and n, but m = {m} and n = {n}")
+        self.m, self.n = m, n
+
+    @property
+    def relevant(self) -> Indices:
+        """S_REL: the features that carry information about the label, given some set of the others."""
+        return np.arange(self.m)
+
+    @property
+    def optimal(self) -> Indices:
+        """S_OPT: the features that the Bayes rule uses."""
+        return self.relevant
+
+    @abstractmethod
+    def draw(self, y: Labels, rng: np.random.Generator) -> Matrix:
+        """One sample for each label."""
+
+    def class_errors(self, weights: Vector, offset: float) -> tuple[float, float] | None:
+        """The exact error rates of a hyperplane on the negative and the positive class, if they are known."""
+        return None
+
+    def bayes_risk(self, positive_fraction: float = 0.5) -> float | None:
+        return None
+
+
+def normal_tail(z: float) -> float:
+    """Φ(-z)."""
+    return erfc(z / sqrt(2)) / 2
+
+
+class GaussianScenario(Scenario):
+    """Classes N(-μ, Σ) and N(μ, Σ). Risks are exact, and need neither a test sample nor Σ as a matrix."""
+
+    @property
+    @abstractmethod
+    def mean(self) -> Vector:
+        """μ."""
+
+    @abstractmethod
+    def variance(self, weights: Vector) -> float:
+        """wᵀΣw."""
+
+    @abstractmethod
+    def separation(self) -> float:
+        """The square root of μᵀΣ⁻¹μ."""
+
+    def class_errors(self, weights: Vector, offset: float) -> tuple[float, float]:
+        deviation, shift = sqrt(self.variance(weights)), float(weights @ self.mean)
+        if deviation == 0:
+            return float(offset > 0), float(offset <= 0)
+        return normal_tail((shift - offset) / deviation), normal_tail((shift + offset) / deviation)
+
+    def bayes_risk(self, positive_fraction: float = 0.5) -> float:
+        d, p = self.separation(), positive_fraction
+        if d == 0:
+            return min(p, 1 - p)
+        lean = np.log(p / (1 - p)) / (2 * d)
+        return p * normal_tail(d + lean) + (1 - p) * normal_tail(d - lean)

@@ -1,0 +1,58 @@
+"""The decorator that compiles kernels, and the place where they are cached."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import llvmlite.binding as llvm
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Sums may be reordered, so that they vectorise. Infinities keep their meaning: bounds and steps use them.
+FAST_MATH = {"reassoc", "contract", "nsz", "nnan", "arcp"}
+
+unsigned = numba.uintp
+"""Loops over `range(unsigned(a), unsigned(b))` need no check for negative indices, which lets them vectorise."""
+
+
+@cache
+def cache_folder() -> Path | None:
+    """The first writable place for compiled code, or None where there is none.
+
+    Numba notices an edit only in a kernel's own file, not in the kernels that it calls, so the folder's name covers the
+    source of them all. It covers the CPU too: unlike nodes on a shared file system never write to the same index.
+    """
+    here = Path(__file__).parent
+    sources = [source for path in sorted(here.glob("*.py")) if b"@kernel" in (source := path.read_bytes())]
+    machine = [numba.config.CPU_NAME or llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()]
+    digest = hashlib.sha256(b"".join(sources) + repr([numba.__version__, *machine]).encode()).hexdigest()
+    user_cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111 (never raises)
+    for parent in (os.environ.get("NUMBA_CACHE_DIR"), here / "__pycache__", Path(user_cache, "sievelab")):
+        if parent and _writable(folder := Path(parent, f"kernels-{digest[:16]}")):
+            return folder
+    return None
+
+
+def _writable(folder: Path) -> bool:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return False
+    return True
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` at its first call. Mark every kernel with `@kernel`, in this folder."""
+    folder, before = cache_folder(), numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(folder or "")
+    try:
+        compiler = numba.njit(cache=folder is not None, fastmath=FAST_MATH, error_model="numpy", nogil=True)
+        return cast(Function, compiler(function))
+    finally:
+        numba.config.CACHE_DIR = before

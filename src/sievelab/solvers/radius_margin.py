@@ -1,0 +1,77 @@
+"""The radius-margin bound R²‖w‖² of sets of features, and whether they separate the samples."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sievelab.arrays import Data, Indices, Labels, Matrix, Vector, columns, gram, squared_norms
+from sievelab.solvers.margin import Ball, Margin, enclosing_ball, hard_margin
+from sievelab.solvers.offset import best_offset
+from sievelab.solvers.outcome import Hyperplane
+from sievelab.solvers.shrinking import ShrinkingGram
+from sievelab.solvers.svm import is_tall
+
+SEPARATION_LIMIT = 100
+"""Features count as separating l samples when their bound is at most this many times l."""
+
+
+def _factors(
+    K: Matrix, y: Labels, limit: float, centre: Vector | None = None, start: Vector | None = None
+) -> tuple[Ball, Margin]:
+    """The bound's two factors. The margin is `separated` only if their product is at most `limit`."""
+    ball = enclosing_ball(K, start=centre)
+    if ball.squared_radius <= 1e-14 * K.diagonal().max():
+        return ball, Margin(np.zeros(y.size), np.inf, False)
+    return ball, hard_margin(K, y, limit / ball.squared_radius, start=start)
+
+
+def _factors_of(X: Data, y: Labels, limit: float, start: Vector | None = None) -> tuple[Ball, Margin]:
+    """The same from the samples. Few of tall data's samples matter, so a working set grows until none is left out."""
+    if not is_tall(X):
+        return _factors(gram(X), y, limit, start=start)
+    batch = max(50, X.shape[1])
+    rows = np.concatenate([np.flatnonzero(y > 0)[:batch], np.flatnonzero(y < 0)[:batch]])
+    lengths = squared_norms(X.T)
+    while True:
+        ball, margin = _factors(gram(X[rows]), y[rows], limit)
+        centre, beta = np.zeros(y.size), np.zeros(y.size)
+        centre[rows], beta[rows] = ball.beta, margin.beta
+        point, decisions = centre @ X, X @ (beta @ X)
+        outside = lengths - 2 * (X @ point) + point @ point - ball.squared_radius * (1 + 1e-7)
+        inside = 1 - 1e-7 - y * (decisions + best_offset(decisions[rows], y[rows], np.ones(rows.size)))
+        worst = [order[excess[order] > 0] for excess in (outside, inside) for order in [np.argsort(-excess)[:batch]]]
+        new = np.setdiff1d(np.concatenate(worst), rows)
+        if not (margin.separated and new.size):  # More samples only raise both factors.
+            return Ball(centre, ball.squared_radius), Margin(beta, margin.squared_norm, margin.separated)
+        rows = np.concatenate([rows, new])
+
+
+def separate(
+    X: Data, y: Labels, *, limit: float | None = None, start: Vector | None = None
+) -> tuple[Hyperplane, Vector] | None:
+    """The hard-margin SVM and its β, or None if the bound exceeds `limit` (by default, if X does not separate)."""
+    _, margin = _factors_of(X, y, limit or SEPARATION_LIMIT * y.size, start)
+    if not margin.separated:
+        return None
+    weights = margin.beta @ X
+    return Hyperplane(weights, best_offset(X @ weights, y, np.ones(y.size))), margin.beta
+
+
+def best_prefix(X: Data, y: Labels, order: Indices, sizes: Sequence[int]) -> int | None:
+    """Which of the falling `sizes` gives `order[:size]` the least bound: the smallest among equals, None if none separates.
+
+    Each size starts from the one before, and is abandoned as soon as it cannot beat the best so far.
+    """
+    shrinking = None if is_tall(X) else ShrinkingGram(X)
+    best, limit = None, float(SEPARATION_LIMIT * y.size)
+    centre, beta, previous = None, None, X.shape[1]
+    for size in sizes:
+        if shrinking is None:
+            ball, margin = _factors_of(columns(X, order[:size]), y, limit)
+        else:
+            shrinking.shrink(X, order[:size], order[size:previous])
+            ball, margin = _factors(shrinking.K, y, limit, centre, beta)
+        if margin.separated:
+            best, limit = size, ball.squared_radius * margin.squared_norm * (1 + 1e-7)
+        centre, beta, previous = ball.beta, margin.beta, size
+    return best
