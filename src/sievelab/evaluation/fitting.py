@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from sievelab.arrays import Indices, columns
 from sievelab.errors import SievelabError
@@ -19,19 +18,6 @@ from sievelab.methods.size import SizeRule
 from sievelab.methods.standardize import standardize
 from sievelab.methods.svm import fit_svm
 from sievelab.solvers.backend import use_solver
-
-FIELDS = [
-    pa.field("method", pa.string()),
-    pa.field("C", pa.float64()),
-    pa.field("size_rule", pa.string()),
-    pa.field("size_by", pa.string()),
-    pa.field("status", pa.string()),
-    pa.field("size", pa.int64()),
-    pa.field("features", pa.list_(pa.int32())),
-    pa.field("weights", pa.list_(pa.float64())),
-    pa.field("offset", pa.float64()),
-    pa.field("ranking", pa.list_(pa.int32())),
-]
 
 
 @dataclass(frozen=True)
@@ -63,7 +49,7 @@ class Learner:
         return Model(numbered(kept), standardization.undo(plane, kept), ranking), selection
 
     def run(self, trial: Trial) -> Mapping[str, Any]:
-        """The trial's row of `FIELDS`."""
+        """The trial's row of `FIT_FIELDS` and `MODEL_FIELDS`."""
         sample = trial.training()
         try:
             with watch_solvers() as status:

@@ -14,6 +14,7 @@ FIELDS = [
     pa.field("auc", pa.float64()),
     pa.field("test_size", pa.int64()),
 ]
+RISK_FIELDS = FIELDS
 
 
 def score(trial: Split, model: Model) -> dict[str, Any]:
@@ -25,3 +26,6 @@ def score(trial: Split, model: Model) -> dict[str, Any]:
         "auc": area_under_roc(decisions, test.y),
         "test_size": test.y.size,
     }
+
+
+score_risk = score

@@ -6,15 +6,33 @@ A *protocol* is a module that provides
 - `plan(settings, data)`, which yields those records;
 - `restore(record, data)`, which turns one into a `Trial`.
 
-A *scorer* is a module that provides `FIELDS` and `score(trial, model)`. They are apart so that editing a metric refits nothing.
+A *scorer* is a module that provides `FIELDS` and `score(trial, model)`, and for the sweep over C, which selects nothing,
+`RISK_FIELDS` and `score_risk`. The two kinds are apart so that editing a metric reruns no selector.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+import pyarrow as pa
+
 from sievelab.arrays import Indices, Labels, Matrix
 from sievelab.solvers.outcome import Hyperplane
+
+FIT_FIELDS = [
+    pa.field("method", pa.string()),
+    pa.field("C", pa.float64()),
+    pa.field("size_rule", pa.string()),
+    pa.field("size_by", pa.string()),
+    pa.field("status", pa.string()),
+    pa.field("size", pa.int64()),
+]
+MODEL_FIELDS = [
+    pa.field("features", pa.list_(pa.int32())),
+    pa.field("weights", pa.list_(pa.float64())),
+    pa.field("offset", pa.float64()),
+    pa.field("ranking", pa.list_(pa.int32())),
+]
 
 
 @dataclass(frozen=True)

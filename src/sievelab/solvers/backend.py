@@ -1,14 +1,9 @@
 """The switch between the fast solvers and their cvxpy references."""
 
-import importlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from types import ModuleType
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:  # Named here so that fingerprints cover it.
-    import sievelab.solvers.reference  # noqa: F401
 
 SOLVERS = ("fast", "cvxpy")
 _solver = ContextVar("solver", default="fast")
@@ -28,4 +23,8 @@ def use_solver(name: str) -> Iterator[None]:
 
 def chosen_reference() -> ModuleType | None:
     """The module of cvxpy references if it is the chosen solver. Importing it takes a second, so it waits till then."""
-    return importlib.import_module("sievelab.solvers.reference") if _solver.get() == "cvxpy" else None
+    if _solver.get() != "cvxpy":
+        return None
+    from sievelab.solvers import reference
+
+    return reference

@@ -53,6 +53,6 @@ def read_table(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
     return table
 
 
-def read_rows(path: Path) -> list[dict[str, Any]]:
+def read_rows(path: Path, columns: Sequence[str] | None = None) -> list[dict[str, Any]]:
     """Read a file as one dict for each row, with lists of numbers as NumPy arrays."""
-    return rows_of(read_table(path))
+    return rows_of(read_table(path, columns))

@@ -1,0 +1,22 @@
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/data.smk"
+include: "workflow/rules/trials.smk"
+include: "workflow/rules/paper.smk"
+include: "workflow/rules/report.smk"
+
+
+rule paper:
+    default_target: True
+    input:
+        rules.report.output,
+        PAPER,
+
+
+rule all:
+    input:
+        rules.paper.input,

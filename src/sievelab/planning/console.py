@@ -1,0 +1,58 @@
+"""A run's progress in a few lines. Snakemake's whole account stays in .snakemake/log, and `--verbose` shows it."""
+
+import logging
+import sys
+import time
+from pathlib import Path
+
+SECONDS_BETWEEN_LINES = 60
+ERRORS_SHOWN_PER_RULE = 3
+
+ROUTINE_EVENTS = {"job_info", "job_started", "job_finished", "group_info", "resources_info", "run_info"}
+ROUTINE_TEXTS = ("Select jobs to execute", "Execute ", "Job failed, going on", "Removing output files of failed job")
+
+
+class Digest(logging.Filter):
+    """Replaces the messages about each job with a line for each tenth of the work, and a failure with its cause."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._start = self._last_line = time.monotonic()
+        self._tenths = 0
+        self._errors: dict[str, list[str]] = {}
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        event, text = str(getattr(record, "event", "")), str(record.msg)
+        if event == "progress":
+            self._progress(vars(record)["done"], vars(record)["total"])
+        elif event == "job_error":
+            return not self._failure(vars(record)["rule_name"], vars(record)["log"])
+        elif event not in ROUTINE_EVENTS and not text.startswith(ROUTINE_TEXTS):
+            return "CalledProcessError" not in text
+        return False
+
+    def _progress(self, done: int, total: int) -> None:
+        now, tenths = time.monotonic(), 10 * done // total
+        if tenths > self._tenths or now - self._last_line > SECONDS_BETWEEN_LINES:
+            minutes, seconds = divmod(round(now - self._start), 60)
+            print(f"[{minutes:2}:{seconds:02}] {done} of {total} jobs done", file=sys.stderr, flush=True)
+            self._tenths, self._last_line = tenths, now
+
+    def _failure(self, rule: str, logs: list[str]) -> bool:
+        """Show what the job said last. Return False if it said nothing, so that Snakemake's message stands."""
+        said = "".join(Path(log).read_text(errors="replace") for log in logs if Path(log).is_file()).strip()
+        if not said:
+            return False
+        start = f"\n{said}".rfind("\nError: ")
+        cause = said[start:] if start >= 0 else f"Error: {said.splitlines()[-1]}"
+        shown = self._errors.setdefault(rule, [])
+        if cause not in shown and len(shown) < ERRORS_SHOWN_PER_RULE:
+            shown.append(cause)
+            print(f"{cause}\n  (rule {rule}; log: {logs[0]})", file=sys.stderr, flush=True)
+        return True
+
+
+def condense(logger: logging.Logger) -> None:
+    for handler in logger.handlers:
+        if isinstance(handler, logging.StreamHandler) and not isinstance(handler, logging.FileHandler):
+            handler.addFilter(Digest())

@@ -1,0 +1,94 @@
+import atexit
+import os
+import sys
+import sysconfig
+from contextlib import contextmanager
+from pathlib import Path
+
+from sievelab.errors import SievelabError
+from sievelab.locations import PACKAGE, WORKFLOW_ROOT
+from sievelab.planning import microarray, simulation
+from sievelab.planning.config import load_settings
+from sievelab.planning.console import condense
+from sievelab.planning.fetching import Fetching
+from sievelab.planning.fingerprint import job_fingerprint
+from sievelab.planning.learners import learners
+from sievelab.planning.study import as_json
+
+
+@contextmanager
+def refusing_bad_config():
+    try:
+        yield
+    except SievelabError as error:
+        sys.exit(f"Error: {error}")
+
+
+with refusing_bad_config():
+    SETTINGS = load_settings(config)
+    RESULTS = str(Path(SETTINGS.results_dir))
+    FETCHING = Fetching(SETTINGS.datasets, Path(RESULTS, "data"))
+
+JOBS = f"{RESULTS}/jobs"
+LOGS = f"{RESULTS}/logs"
+TABLES = f"{RESULTS}/tables"
+FIGURES = f"{RESULTS}/figures"
+ENVIRONMENT = str(WORKFLOW_ROOT / "envs" / "environment.yaml")
+PAGE_SOURCES = sorted(
+    [*(PACKAGE / "reporting/templates").glob("*.*"), *(WORKFLOW_ROOT / "workflow/report").glob("*.*")]
+)
+
+# Each rule file enters its studies here by name, and its part of the report as target: (section, data sets used).
+STUDIES = {}
+SECTIONS = {}
+
+# Jobs find `sievelab-job` even when the environment has not been activated.
+os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
+
+
+wildcard_constraints:
+    study=r"[^/]+",
+    method=r"[^/]+",
+    dataset=r"[^/]+",
+    m=r"\d+(-\d+)?",
+    n=r"\d+",
+    replicate=r"\d+(-\d+)?",
+    split=r"\d+(-\d+)?",
+
+
+def study(wildcards):
+    return STUDIES[wildcards.study]
+
+
+def prepared_data(wildcards):
+    return f"{RESULTS}/data/{study(wildcards).data}.parquet" if study(wildcards).data else []
+
+
+def status_of(dataset):
+    return f"{RESULTS}/data/{dataset}.status.json"
+
+
+def job_files(name, stage, batches=None):
+    return [f"{JOBS}/{file}" for file in STUDIES[name].files(stage, batches)]
+
+
+def reported():
+    """The report has a section for each target that is asked for or was made before; the paper if there is none."""
+    targets = set(workflow.dag_settings.targets) or {"paper"}
+    wanted = [name for name, (path, _) in SECTIONS.items() if {name, "all"} & targets or Path(path).exists()]
+    return [SECTIONS[name] for name in wanted or ["paper"]]
+
+
+def name_missing_data():
+    for message in FETCHING.missing():
+        print(f"\n{message}", file=sys.stderr)
+
+
+if workflow.is_main_process and not workflow.output_settings.dryrun:
+    atexit.register(name_missing_data)
+    if not (workflow.output_settings.verbose or workflow.output_settings.printshellcmds):
+        condense(logger)
+
+
+onsuccess:
+    print(f"Results are in {RESULTS}/", file=sys.stderr)

@@ -1,0 +1,139 @@
+# Nilsson et al. (2006): the two studies, the sweep over C, the ROC study, figures and verdicts.
+with refusing_bad_config():
+    LEARNERS = learners(SETTINGS, SETTINGS.methods)
+    STUDIES["simulation"] = simulation.simulation_study("simulation", SETTINGS, SETTINGS.simulation, LEARNERS)
+    STUDIES["microarray"] = microarray.microarray_study(SETTINGS, LEARNERS)
+
+ROC_M = min(SETTINGS.simulation.m) if SETTINGS.roc.m is None else SETTINGS.roc.m
+ROC_BATCHES = [stem for stem, batch in STUDIES["simulation"].batches.items() if ROC_M in batch["m"]]
+PAPER_FIGURES = [f"fig{number}" for number in range(1, 8)]
+PAPER_TABLES = expand(
+    f"{TABLES}/{{name}}.parquet", name=["simulation", "microarray", "roc", "c_sweep_simulation", "c_sweep_microarray"]
+)
+
+
+rule sweep:
+    input:
+        trials=rules.simulate.output.trials,
+        data=prepared_data,
+        kernels=ancient(rules.kernels.output.marker),
+    output:
+        risks=f"{JOBS}/{{study}}/sweep/{CELLS}.parquet",
+    log:
+        f"{LOGS}/{{study}}/sweep/{CELLS}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=lambda wildcards: study(wildcards).sweep(SETTINGS.c_sweep.values, SETTINGS.solver),
+    shell:
+        "sievelab-job sweep --settings {params.settings:q} --trials {input.trials:q} --data {input.data:q}"
+        " --out {output.risks:q} 2> {log:q}"
+
+
+use rule sweep as sweep_split with:
+    input:
+        trials=rules.split.output.trials,
+        data=prepared_data,
+        kernels=ancient(rules.kernels.output.marker),
+    output:
+        risks=f"{JOBS}/{{study}}/sweep/{SPLITS}.parquet",
+    log:
+        f"{LOGS}/{{study}}/sweep/{SPLITS}.log",
+
+
+use rule tabulate as tabulate_sweep with:
+    input:
+        parts=lambda wildcards: job_files(wildcards.study, "sweep"),
+    output:
+        table=f"{TABLES}/c_sweep_{{study}}.parquet",
+    log:
+        f"{LOGS}/{{study}}/sweep.log",
+
+
+rule roc:
+    input:
+        trials=job_files("simulation", "trials", ROC_BATCHES),
+        selected=job_files("simulation", "selected", ROC_BATCHES),
+    output:
+        table=f"{TABLES}/roc.parquet",
+    log:
+        f"{LOGS}/roc.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        m=ROC_M,
+        code=job_fingerprint("roc"),
+    shell:
+        "sievelab-job roc --m {params.m} --trials @<(printf '%s\\n' {input.trials:q})"
+        " --selected @<(printf '%s\\n' {input.selected:q}) --out {output.table:q} 2> {log:q}"
+
+
+rule figures:
+    input:
+        tables=PAPER_TABLES,
+    output:
+        [
+            report(f"{FIGURES}/{name}.png", caption=f"../report/{name}.rst", category="Paper", labels={"figure": name})
+            for name in PAPER_FIGURES
+        ],
+        expand(f"{FIGURES}/{{name}}.{{kind}}", name=PAPER_FIGURES, kind=["pdf", "csv"]),
+    log:
+        f"{LOGS}/figures.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        tables=lambda _, input: Path(input.tables[0]).parent,
+        out=lambda _, output: Path(output[0]).parent,
+        names=PAPER_FIGURES,
+        code=job_fingerprint("figures"),
+    shell:
+        "sievelab-job figures --tables {params.tables:q} --out {params.out:q} --names {params.names} 2> {log:q}"
+
+
+rule claims:
+    input:
+        tables=PAPER_TABLES,
+    output:
+        table=report(f"{TABLES}/claims.csv", category="Paper", labels={"figure": "verdicts"}),
+    log:
+        f"{LOGS}/claims.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        tables=subpath(output.table, parent=True),
+        code=job_fingerprint("claims"),
+    shell:
+        "sievelab-job claims --tables {params.tables:q} --out {output.table:q} 2> {log:q}"
+
+
+rule paper_section:
+    input:
+        claims=rules.claims.output.table,
+        tables=PAPER_TABLES,
+        figures=rules.figures.output,
+        status=rules.prostate.input.status,
+    output:
+        section=f"{JOBS}/sections/paper.html",
+    log:
+        f"{LOGS}/paper_section.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        tables=subpath(input.claims, parent=True),
+        figures=lambda _, input: Path(input.figures[0]).parent,
+        code=job_fingerprint("paper_section", files=PAGE_SOURCES),
+    shell:
+        "sievelab-job paper_section --tables {params.tables:q} --figures {params.figures:q} --status {input.status:q}"
+        " --out {output.section:q} 2> {log:q}"
+
+
+SECTIONS["paper"] = (rules.paper_section.output.section, ["prostate"])
+PAPER = [
+    *rules.paper_section.input,
+    *rules.paper_section.output,
+    *expand(rules.tabulate_selections.output.table, study=["simulation", "microarray"]),
+]

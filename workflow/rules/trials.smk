@@ -1,0 +1,127 @@
+# Plan, select, score, tabulate: the stages of every study. Real data take the same rules under other wildcards.
+CELLS = simulation.STEM
+SPLITS = microarray.STEM
+
+
+rule kernels:
+    output:
+        marker=f"{JOBS}/kernels.compiled",
+    log:
+        f"{LOGS}/kernels.log",
+    conda:
+        ENVIRONMENT
+    params:
+        code=job_fingerprint("kernels"),
+    shell:
+        "sievelab-job kernels --out {output.marker:q} 2> {log:q}"
+
+
+rule simulate:
+    input:
+        data=prepared_data,
+    output:
+        trials=f"{JOBS}/{{study}}/trials/{CELLS}.parquet",
+    log:
+        f"{LOGS}/{{study}}/trials/{CELLS}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        settings=lambda wildcards: study(wildcards).plan(CELLS.format(**wildcards)),
+    shell:
+        "sievelab-job plan --settings {params.settings:q} --data {input.data:q} --out {output.trials:q} 2> {log:q}"
+
+
+rule select:
+    input:
+        trials=rules.simulate.output.trials,
+        data=prepared_data,
+        kernels=ancient(rules.kernels.output.marker),
+    output:
+        selected=f"{JOBS}/{{study}}/selected/{{method}}/{CELLS}.parquet",
+    log:
+        f"{LOGS}/{{study}}/selected/{{method}}/{CELLS}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=lambda wildcards: study(wildcards).select(wildcards.method),
+    shell:
+        "sievelab-job select --settings {params.settings:q} --trials {input.trials:q} --data {input.data:q}"
+        " --out {output.selected:q} > {log:q} 2>&1"
+
+
+rule score:
+    input:
+        trials=rules.simulate.output.trials,
+        selected=rules.select.output.selected,
+        data=prepared_data,
+    output:
+        scores=f"{JOBS}/{{study}}/scores/{{method}}/{CELLS}.parquet",
+    log:
+        f"{LOGS}/{{study}}/scores/{{method}}/{CELLS}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=lambda wildcards: study(wildcards).score(),
+    shell:
+        "sievelab-job score --settings {params.settings:q} --trials {input.trials:q} --data {input.data:q}"
+        " --selected {input.selected:q} --out {output.scores:q} 2> {log:q}"
+
+
+use rule simulate as split with:
+    output:
+        trials=f"{JOBS}/{{study}}/trials/{SPLITS}.parquet",
+    log:
+        f"{LOGS}/{{study}}/trials/{SPLITS}.log",
+    params:
+        settings=lambda wildcards: study(wildcards).plan(SPLITS.format(**wildcards)),
+
+
+use rule select as select_split with:
+    input:
+        trials=rules.split.output.trials,
+        data=prepared_data,
+        kernels=ancient(rules.kernels.output.marker),
+    output:
+        selected=f"{JOBS}/{{study}}/selected/{{method}}/{SPLITS}.parquet",
+    log:
+        f"{LOGS}/{{study}}/selected/{{method}}/{SPLITS}.log",
+
+
+use rule score as score_split with:
+    input:
+        trials=rules.split.output.trials,
+        selected=rules.select_split.output.selected,
+        data=prepared_data,
+    output:
+        scores=f"{JOBS}/{{study}}/scores/{{method}}/{SPLITS}.parquet",
+    log:
+        f"{LOGS}/{{study}}/scores/{{method}}/{SPLITS}.log",
+
+
+rule tabulate:
+    input:
+        parts=lambda wildcards: job_files(wildcards.study, "scores"),
+    output:
+        table=f"{TABLES}/{{study}}.parquet",
+    log:
+        f"{LOGS}/{{study}}/table.log",
+    wildcard_constraints:
+        study="simulation|microarray",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        code=job_fingerprint("tabulate"),
+    shell:
+        # printf is built into the shell, so no limit on the length of a command applies to the list.
+        "sievelab-job tabulate --parts @<(printf '%s\\n' {input.parts:q}) --out {output.table:q} 2> {log:q}"
+
+
+use rule tabulate as tabulate_selections with:
+    input:
+        parts=lambda wildcards: job_files(wildcards.study, "selected"),
+    output:
+        table=f"{TABLES}/selections/{{study}}.parquet",
+    log:
+        f"{LOGS}/{{study}}/selections.log",
