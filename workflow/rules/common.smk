@@ -1,12 +1,10 @@
 import atexit
-import os
 import sys
-import sysconfig
 from contextlib import contextmanager
 from pathlib import Path
 
 from sievelab.errors import SievelabError
-from sievelab.locations import PACKAGE, WORKFLOW_ROOT
+from sievelab.locations import PACKAGE, WORKFLOW_ROOT, expose_commands
 from sievelab.planning import microarray, simulation
 from sievelab.planning.config import load_settings
 from sievelab.planning.console import condense
@@ -38,12 +36,11 @@ PAGE_SOURCES = sorted(
     [*(PACKAGE / "reporting/templates").glob("*.*"), *(WORKFLOW_ROOT / "workflow/report").glob("*.*")]
 )
 
-# Each rule file enters its studies here by name, and its part of the report as target: (section, data sets used).
+# Each target's file enters its studies here by name, and its part of the report as target: (section, data sets used).
 STUDIES = {}
 SECTIONS = {}
 
-# Jobs find `sievelab-job` even when the environment has not been activated.
-os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
+expose_commands()
 
 
 wildcard_constraints:

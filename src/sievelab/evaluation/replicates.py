@@ -77,7 +77,7 @@ def restore(record: Mapping[str, Any], data: Prepared | None) -> Replicate:
 
 
 def plan(settings: Mapping[str, Any], data: Prepared | None) -> Iterator[dict[str, Any]]:
-    """The record of each replicate: parameters, seed and true sets. The samples are drawn again when they are needed."""
+    """The record of each replicate: parameters, seed and true sets. The samples are drawn again when needed."""
     scenario, l, n = settings["scenario"], settings["l"], settings["n"]
     shared = {
         "scenario": scenario["name"],

@@ -6,8 +6,8 @@ A *protocol* is a module that provides
 - `plan(settings, data)`, which yields those records;
 - `restore(record, data)`, which turns one into a `Trial`.
 
-A *scorer* is a module that provides `FIELDS` and `score(trial, model)`, and for the sweep over C, which selects nothing,
-`RISK_FIELDS` and `score_risk`. The two kinds are apart so that editing a metric reruns no selector.
+A *scorer* is a module that provides `FIELDS` and `score(trial, model)`, and for the sweep over C `RISK_FIELDS` and
+`score_risk`. The two kinds are apart so that editing a metric reruns no selector.
 """
 
 from collections.abc import Mapping

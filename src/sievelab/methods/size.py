@@ -11,7 +11,7 @@ from sievelab.solvers.radius_margin import best_prefix
 from sievelab.solvers.shrinking import ShrinkingSVM
 
 SizeRule: TypeAlias = Literal["radius_margin", "cv", "auto"]
-"""The bound (keeping everything if no size separates the samples); cross-validation; or the first, failing that the second."""
+"""The bound (keeping everything if no size separates the samples); cross-validation; or the bound, failing that cv."""
 
 FOLDS = 5
 
@@ -49,7 +49,7 @@ def size_by_cross_validation(
     C: float = 1.0,
     class_weight: ClassWeight = None,
 ) -> int:
-    """The candidate size with the fewest (class-weighted) errors, ranking afresh in each fold; the largest among equals."""
+    """The largest candidate size with the fewest (class-weighted) errors, ranking afresh in each fold."""
     sizes = candidate_sizes(X.shape[1])
     errors, penalty = np.zeros(len(sizes)), sample_costs(y, 1.0, class_weight)
     for fold in np.unique(folds):

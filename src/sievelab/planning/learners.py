@@ -10,7 +10,7 @@ from sievelab.planning.schema import Settings
 
 
 def learners(settings: Settings, names: Sequence[str], **changes: Any) -> dict[str, dict[str, Any]]:
-    """For each method: its code, parameters and fingerprint, and the fields of its `Learner`, which `changes` override."""
+    """For each method: its code, parameters and fingerprint, and its `Learner`'s fields, overridden by `changes`."""
     for name in settings.method_definitions:
         definition = resolve("method", name, settings.method_definitions, BUILT_IN)
         loaded(f"method_definitions.{name}", definition, supplied=("X", "y", "rng"))

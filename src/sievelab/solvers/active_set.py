@@ -12,7 +12,7 @@ import numpy as np
 
 from sievelab.arrays import Indices, Matrix, Vector
 from sievelab.solvers import cholesky
-from sievelab.solvers.compiled import kernel
+from sievelab.solvers.compiled import kernel, signed
 from sievelab.solvers.outcome import BELOW_FLOOR, OPTIMAL, UNFINISHED
 from sievelab.solvers.smo import objective
 
@@ -39,7 +39,7 @@ def start_basis(
     K: Matrix, shift: float, lo: Vector, hi: Vector, beta: Vector, basis: Indices, R: Matrix, work: Matrix
 ) -> int:
     """Fill the basis with the variables that are strictly inside their bounds and independent; return its size."""
-    size = np.intp(0)
+    size = signed(0)
     for j in range(beta.size):
         if lo[j] < beta[j] < hi[j]:
             pivot = border(K, shift, basis, R, size, j, work[0], work[1])
@@ -47,7 +47,7 @@ def start_basis(
                 cholesky.append(R, size, work[0], pivot)
                 basis[size] = j
                 size += 1
-    return int(size)
+    return size
 
 
 @kernel
@@ -62,7 +62,7 @@ def advance(
     d: Vector,
     step: float,
 ) -> int:
-    """Move beta[moving] by step·d, or until a bound blocks. Return the blocker's position, -1 for none, -2 for no end."""
+    """Move beta[moving] by step·d, or until a bound blocks. Return its position, -1 for none, -2 for no end."""
     blocker = -1
     for k in range(count):
         i = moving[k]

@@ -16,8 +16,13 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Sums may be reordered, so that they vectorise. Infinities keep their meaning: bounds and steps use them.
 FAST_MATH = {"reassoc", "contract", "nsz", "nnan", "arcp"}
 
+_config: Any = numba.config
+
 unsigned = numba.uintp
 """Loops over `range(unsigned(a), unsigned(b))` need no check for negative indices, which lets them vectorise."""
+
+signed: Any = numba.intp
+"""Wraps a constant that is passed to a kernel, which Numba would otherwise compile once more for that value."""
 
 
 @cache
@@ -29,7 +34,7 @@ def cache_folder() -> Path | None:
     """
     here = Path(__file__).parent
     sources = [source for path in sorted(here.glob("*.py")) if b"@kernel" in (source := path.read_bytes())]
-    machine = [numba.config.CPU_NAME or llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()]
+    machine = [_config.CPU_NAME or llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()]
     digest = hashlib.sha256(b"".join(sources) + repr([numba.__version__, *machine]).encode()).hexdigest()
     user_cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111 (never raises)
     for parent in (os.environ.get("NUMBA_CACHE_DIR"), here / "__pycache__", Path(user_cache, "sievelab")):
@@ -49,10 +54,10 @@ def _writable(folder: Path) -> bool:
 
 def kernel(function: Function) -> Function:
     """Compile `function` at its first call. Mark every kernel with `@kernel`, in this folder."""
-    folder, before = cache_folder(), numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(folder or "")
+    folder, before = cache_folder(), _config.CACHE_DIR
+    _config.CACHE_DIR = str(folder or "")
     try:
         compiler = numba.njit(cache=folder is not None, fastmath=FAST_MATH, error_model="numpy", nogil=True)
         return cast(Function, compiler(function))
     finally:
-        numba.config.CACHE_DIR = before
+        _config.CACHE_DIR = before

@@ -1,8 +1,8 @@
 """The L1 SVM:  minimise ‖w‖₁ + Σ costs·max(0, r)  subject to  y·(Xw + b) + r = 1.
 
 Its dual maximises Σα over 0 ≤ α ≤ costs, with yᵀα = 0 and one constraint |xⱼᵀ(y∘α)| ≤ 1 for each feature. At most l of
-those bind, so each round hands the simplex method only the most violated ones. Each round also rebuilds the tableau from
-the data, so rounding errors do not pile up, and the duality gap certifies the end.
+those bind, so each round hands the simplex method only the most violated ones. Each round also rebuilds the tableau
+from the data, so rounding errors do not pile up, and the duality gap certifies the end.
 
 Variables are numbered: the n weights (of columns scaled to unit length), the offset, then the l residuals.
 """

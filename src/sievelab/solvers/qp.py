@@ -2,8 +2,8 @@
 
     minimise ½ βᵀKβ - pᵀβ    subject to    lo ≤ β ≤ hi,  Σβ fixed
 
-β is optimal when no variable that can rise has a lower gradient than one that can fall. SMO gets there soonest when K is
-well conditioned, but crawls on data that are barely or not separable. So it has a budget, and the active-set method
+β is optimal when no variable that can rise has a lower gradient than one that can fall. SMO gets there soonest when K
+is well conditioned, but crawls on data that are barely or not separable. So it has a budget, and the active-set method
 finishes what it leaves.
 """
 

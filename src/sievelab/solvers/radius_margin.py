@@ -58,7 +58,7 @@ def separate(
 
 
 def best_prefix(X: Data, y: Labels, order: Indices, sizes: Sequence[int]) -> int | None:
-    """Which of the falling `sizes` gives `order[:size]` the least bound: the smallest among equals, None if none separates.
+    """The last of the falling `sizes` that gives `order[:size]` the least bound, or None if none separates.
 
     Each size starts from the one before, and is abandoned as soon as it cannot beat the best so far.
     """

@@ -7,7 +7,7 @@ from sievelab.solvers.outcome import TOLERANCE, Hyperplane
 from sievelab.solvers.svm import is_tall, solve_linear
 
 REFRESH_RATIO = 100
-"""Subtraction keeps the rounding errors of the larger matrix, so K is formed anew once its trace has fallen this much."""
+"""Subtraction keeps the rounding errors of the larger matrix, so K is formed anew when its trace falls this much."""
 
 
 class ShrinkingGram:

@@ -10,7 +10,7 @@ at every pivot. A step passes through as many kinks as pay (Barrodale and Robert
 import numpy as np
 
 from sievelab.arrays import Indices, Matrix, Vector
-from sievelab.solvers.compiled import kernel
+from sievelab.solvers.compiled import kernel, signed
 
 
 @kernel
@@ -42,7 +42,7 @@ def pivot_until_optimal(
     p, l = tableau.shape
     prices, lengths, column = np.empty(p), np.empty(p), np.zeros(l)
     distances, ahead = np.empty(l), np.empty(l, np.intp)
-    exchange(tableau, column, np.intp(0), slopes, prices, lengths)
+    exchange(tableau, column, signed(0), slopes, prices, lengths)
 
     for pivots in range(limit):
         entering, steepest, descent = -1, 0.0, 0.0

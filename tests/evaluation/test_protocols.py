@@ -1,0 +1,106 @@
+import warnings
+
+import numpy as np
+import pytest
+from sklearn import metrics
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+from sievelab.datasets.prepared import Prepared
+from sievelab.errors import SievelabError
+from sievelab.evaluation import holdout_scoring, replicates, splits, truth_scoring
+from sievelab.evaluation.fitting import Learner
+from sievelab.evaluation.roc import score_ranking
+from sievelab.evaluation.trial import Model
+from sievelab.methods.none import keep_everything
+from sievelab.methods.pc import score_by_correlation
+from sievelab.methods.results import Subset
+from sievelab.solvers.outcome import ConvergenceWarning
+
+
+def replicate(m=8, n=30, delta=0.5, numbers=(0, 1)):
+    scenario = {"name": "blocks", "use": "sievelab.simulation.blocks:Blocks", "params": {"delta": delta}}
+    settings = {"scenario": scenario, "seed": 1, "l": 100, "positive_fraction": 0.5, "m": [m], "n": n}
+    return replicates.restore(list(replicates.plan(settings | {"replicates": numbers}, None))[-1], None)
+
+
+def splits_of(X, y, n, count):
+    data = Prepared("toy", X, y, tuple(map(str, range(X.shape[1]))), tuple(map(str, range(y.size))), ("a", "b"))
+    settings = {"seed": 1, "l": 30, "n": n, "splits": [0, count]}
+    return [splits.restore(record, data) for record in splits.plan(settings, data)]
+
+
+def fitted(learner, trial):
+    return Model.from_row(learner.run(trial))
+
+
+def test_exact_risk_of_a_fitted_model_matches_a_test_sample():
+    trial = replicate()
+    model = fitted(Learner("pc", score_by_correlation, size_rule=12), trial)
+    fresh = replicates.restore(trial.record | {"l": 200_000, "positives": 100_000}, None).training()
+    observed = np.mean((model.plane.decide(fresh.X[:, model.features]) > 0) != (fresh.y > 0))
+    assert truth_scoring.score(trial, model)["risk"] == pytest.approx(observed, abs=0.004)
+
+
+def test_true_sets_follow_the_shuffled_columns():
+    trial = replicate(delta=3)
+    row = truth_scoring.score(trial, fitted(Learner("pc", score_by_correlation, size_rule=6), trial))
+    assert list(trial.record["relevant"]) != list(range(8))
+    assert (row["precision_rel"], row["recall_rel"], row["precision_opt"], row["recall_opt"]) == (1, 0.75, 1 / 3, 0.5)
+
+
+def test_the_empty_set():
+    trial = replicate()
+    row = truth_scoring.score(trial, fitted(Learner("nothing", lambda X, y, rng: Subset([])), trial))
+    assert (row["precision_rel"], row["recall_rel"], row["fdp"], row["risk"]) == (None, 0, 0, 0.5)
+
+
+def test_a_replicate_does_not_depend_on_its_batch():
+    np.testing.assert_array_equal(replicate(numbers=(0, 4)).training().X, replicate(numbers=(3, 4)).training().X)
+    assert not np.array_equal(replicate(numbers=(0, 3)).training().X, replicate(numbers=(3, 4)).training().X)
+
+
+def test_split_scores_match_scikit_learn(sample):
+    X, y = sample(60, 50, informative=10)
+    X = X * np.arange(1, 51) + 100
+    (trial,) = splits_of(X, y, 20, 1)
+    train, test, offered = (trial.record[key] for key in ("train", "test", "offered"))
+    assert sorted([*train, *test]) == list(range(60))
+    peer = make_pipeline(StandardScaler(), SVC(kernel="linear", tol=1e-9)).fit(X[train][:, offered], y[train])
+    decisions = peer.decision_function(X[test][:, offered])
+    assert holdout_scoring.score(trial, fitted(Learner("none", keep_everything), trial)) == pytest.approx(
+        {
+            "risk": metrics.zero_one_loss(y[test], np.sign(decisions)),
+            "balanced_error": 1 - metrics.balanced_accuracy_score(y[test], np.sign(decisions)),
+            "auc": metrics.roc_auc_score(y[test], decisions),
+            "test_size": 30,
+        }
+    )
+
+
+def test_selection_on_noise_scores_at_chance(sample):
+    learner = Learner("pc", score_by_correlation, size_rule=20)
+    trials = [trial for seed in range(30) for trial in splits_of(*sample(40, 2000, seed, informative=0), 2000, 2)]
+    assert 0.42 < np.mean([holdout_scoring.score(trial, fitted(learner, trial))["risk"] for trial in trials]) < 0.62
+
+
+def test_a_shortfall_is_recorded():
+    def struggling(X, y, rng):
+        warnings.warn("ran out of steps", ConvergenceWarning, stacklevel=1)
+        return Subset([0])
+
+    assert Learner("slow", struggling).run(replicate())["status"] == "ran out of steps"
+    assert Learner("none", keep_everything).run(replicate())["status"] == "ok"
+
+
+def test_a_failure_names_the_method_and_the_case():
+    with pytest.raises(
+        SievelabError, match=r"'vandal' failed on scenario blocks, m = 8, n = 30, replicate 0.*read-only"
+    ):
+        Learner("vandal", lambda X, y, rng: X.fill(0)).run(replicate())
+
+
+def test_roc_of_a_ranking():
+    row = score_ranking(np.array([4, 0, 2, 1, 3]), np.array([2, 4]))
+    assert (list(row["relevant_ranks"]), row["auc"]) == ([0, 2], pytest.approx(5 / 6))
