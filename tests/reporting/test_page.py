@@ -62,6 +62,15 @@ def test_the_opening_follows_the_results(report):
     assert "In high dimensions no selector makes the SVM more accurate. (simulation)" in helped
 
 
+def test_an_open_headline_gives_a_bound_if_there_is_one(report):
+    tables = study()
+    tables.simulation.loc[tables.simulation["method"] == "wr", "risk"] = 0.189, 0.19, 0.191
+    shown = text(report(replace(tables, microarray=tables.microarray.query("split == 0"))))
+    assert "In simulation, selection lowers the SVM's error rate in high dimensions by at most 1.2 points" in shown
+    assert "less than 1.0, so it is neither confirmed nor refuted." in shown
+    assert "On the prostate set, this run cannot tell" in shown
+
+
 def test_the_page_needs_no_other_file_and_its_links_lead_somewhere(report):
     html = report(study())
     images = [base64.b64decode(uri.removeprefix("data:image/png;base64,")) for uri in re.findall('src="(.*?)"', html)]
