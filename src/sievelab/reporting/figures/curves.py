@@ -29,6 +29,11 @@ def draw_curve(panel: Axes, rows: pd.DataFrame, x: str, style: MethodStyle, **li
     return panel.plot(at, value, color=style.colour, marker=style.marker, **line)[0]
 
 
+def method_marks(method: str, size: float = 3.2) -> dict[str, Any]:
+    """Marker settings. `none` is a wide ring, which still shows around a method that keeps every feature."""
+    return {"markersize": size + 2.2, "markerfacecolor": "white"} if method == "none" else {"markersize": size}
+
+
 def risk_limits(rows: pd.DataFrame) -> tuple[float, float]:
     """From zero to above every band, though no band, however wide, stretches the axis beyond a risk of 0.6."""
     value, high = rows[["value", "high"]].to_numpy(dtype=float, na_value=np.nan).T
@@ -55,7 +60,10 @@ def add_method_legend(figure: Figure, methods: Sequence[str], styles: Mapping[st
     if not methods:
         return
     labels = [method_label(method) for method in methods]
-    keys = [Line2D([], [], color=styles[method].colour, marker=styles[method].marker) for method in methods]
+    keys = [
+        Line2D([], [], color=styles[method].colour, marker=styles[method].marker, **method_marks(method))
+        for method in methods
+    ]
     place = fractions(figure, (LEFT_MM + WIDTH_MM) / 2, top)
     legend = figure.legend(
         keys, [""] * len(keys), loc="upper center", bbox_to_anchor=place, ncols=legend_columns(labels), borderaxespad=0

@@ -7,7 +7,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator, StrMethodFormatter
 
-from sievelab.reporting.figures.curves import add_method_legend, draw_curve, method_legend_height, microarray_title
+from sievelab.reporting.figures.curves import (
+    add_method_legend,
+    draw_curve,
+    method_legend_height,
+    method_marks,
+    microarray_title,
+)
 from sievelab.reporting.figures.grid_maps import Scale, add_method_maps, tile_methods
 from sievelab.reporting.figures.layout import LEFT_MM, Box, add_heading, add_panel, add_title
 from sievelab.reporting.figures.log_axes import log_axis_over
@@ -51,7 +57,7 @@ def draw(source: pd.DataFrame, styles: Mapping[str, MethodStyle]) -> Figure:
 
 def _draw_sizes(panel: Axes, rows: pd.DataFrame, styles: Mapping[str, MethodStyle], all_sizes: pd.Series) -> None:
     for method in method_order(rows["method"]):
-        draw_curve(panel, where(rows, method=method), "n", styles[method])
+        draw_curve(panel, where(rows, method=method), "n", styles[method], **method_marks(method))
     log_axis_over(panel, "x", rows["n"])
     if (all_sizes >= 1).any() and not (all_sizes < 1).any():
         log_axis_over(panel, "y", [1, *all_sizes.dropna()])

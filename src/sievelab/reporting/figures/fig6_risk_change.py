@@ -5,7 +5,13 @@ from collections.abc import Mapping
 import pandas as pd
 from matplotlib.figure import Figure
 
-from sievelab.reporting.figures.curves import add_method_legend, draw_curve, method_legend_height, risk_limits
+from sievelab.reporting.figures.curves import (
+    add_method_legend,
+    draw_curve,
+    method_legend_height,
+    method_marks,
+    risk_limits,
+)
 from sievelab.reporting.figures.grid_maps import Scale, add_method_maps, tile_methods
 from sievelab.reporting.figures.layout import Tiling, add_heading
 from sievelab.reporting.figures.log_axes import log_axis_over
@@ -60,7 +66,7 @@ def draw(source: pd.DataFrame, styles: Mapping[str, MethodStyle]) -> Figure:
         panels = tiling.add_to(figure, top)
         for panel, method in zip(panels, methods, strict=True):
             for shown in method_order({"none", method} & set(rows["method"])):
-                draw_curve(panel, where(rows, method=shown), "n", styles[shown], markersize=2.4, linewidth=0.9)
+                draw_curve(panel, where(rows, method=shown), "n", styles[shown], lw=0.9, **method_marks(shown, 2.2))
             log_axis_over(panel, "x", rows["n"])
             panel.set_ylim(risk_limits(curves))
             panel.set_xlabel("Features, $n$", parse_math=True)

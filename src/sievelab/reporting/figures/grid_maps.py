@@ -115,7 +115,8 @@ def add_numbered_map(figure: Figure, box: Box, cells: pd.DataFrame, scale: Scale
         colours = scale.mappable()
         for m, n, value in cells[["m", "n", "value"]].dropna().to_numpy(dtype=float):
             dark = np.dot(colours.to_rgba(value), (0.3, 0.59, 0.11, 0)) < 0.5
-            panel.text(n, m, f"{value:.2f}", ha="center", va="center", size=6, color="white" if dark else "black")
+            number = f"{value:.2f}" if scale.high > 0.1 else f"{value:.3f}".removeprefix("0")
+            panel.text(n, m, number, ha="center", va="center", size=6, color="white" if dark else "black")
     return panel
 
 
