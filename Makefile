@@ -37,4 +37,5 @@ $(READY): pyproject.toml envs/requirements.txt envs/requirements-dev.txt
 	@$(BIN)/pip install --quiet --disable-pip-version-check -r envs/requirements.txt -r envs/requirements-dev.txt
 	@$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --no-build-isolation --editable .
 	@$(BIN)/python -m compileall -q src
-	@$(BIN)/sievelab-job kernels --out $@
+	@$(BIN)/sievelab-job kernels
+	@touch $@

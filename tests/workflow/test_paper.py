@@ -81,7 +81,7 @@ def test_the_next_run_picks_up_the_prostate_set(finished, new_project, shared):
     project = new_project()
     shutil.copytree(finished[0].folder, project.folder, dirs_exist_ok=True)
     shutil.copytree(shared / "data/prostate", project.folder / "data/raw/prostate", copy_function=shutil.copyfile)
-    assert all("microarray" in file for file in fits(project.pending()))
+    assert {file.split("/")[1] for file in fits(project.pending())} == {"microarray"}
     assert "prostate.train.rda" not in project.run()
     table = project.table("microarray")
     assert len(table) == 2 * 4 and set(table.test_size) == {36} and table.risk.mean() < 0.35

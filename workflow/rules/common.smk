@@ -87,5 +87,15 @@ if workflow.is_main_process and not workflow.output_settings.dryrun:
         condense(logger)
 
 
+onstart:
+    # Under Snakemake's default limit on submissions, each finished job leaves a timer that wakes the scheduler every
+    # second for the rest of the run. That costs a third of a core, and a limit of 100 a second is never reached.
+    limiter = workflow.scheduler.job_rate_limiter
+    if limiter and (limiter.max_jobs, limiter.timespan) == (100, 1):
+        workflow.scheduler.job_rate_limiter = None
+    # Not a rule: Snakemake overlooks changed params downstream of a job that must run, even across ancient().
+    shell("sievelab-job kernels")
+
+
 onsuccess:
     print(f"Results are in {RESULTS}/", file=sys.stderr)

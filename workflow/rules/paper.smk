@@ -16,7 +16,6 @@ rule sweep:
     input:
         trials=rules.simulate.output.trials,
         data=prepared_data,
-        kernels=ancient(rules.kernels.output.marker),
     output:
         risks=f"{JOBS}/{{study}}/sweep/{CELLS}.parquet",
     log:
@@ -34,7 +33,6 @@ use rule sweep as sweep_split with:
     input:
         trials=rules.split.output.trials,
         data=prepared_data,
-        kernels=ancient(rules.kernels.output.marker),
     output:
         risks=f"{JOBS}/{{study}}/sweep/{SPLITS}.parquet",
     log:

@@ -3,19 +3,6 @@ CELLS = simulation.STEM
 SPLITS = microarray.STEM
 
 
-rule kernels:
-    output:
-        marker=f"{JOBS}/kernels.compiled",
-    log:
-        f"{LOGS}/kernels.log",
-    conda:
-        ENVIRONMENT
-    params:
-        code=job_fingerprint("kernels"),
-    shell:
-        "sievelab-job kernels --out {output.marker:q} 2> {log:q}"
-
-
 rule simulate:
     input:
         data=prepared_data,
@@ -36,7 +23,6 @@ rule select:
     input:
         trials=rules.simulate.output.trials,
         data=prepared_data,
-        kernels=ancient(rules.kernels.output.marker),
     output:
         selected=f"{JOBS}/{{study}}/selected/{{method}}/{CELLS}.parquet",
     log:
@@ -81,7 +67,6 @@ use rule select as select_split with:
     input:
         trials=rules.split.output.trials,
         data=prepared_data,
-        kernels=ancient(rules.kernels.output.marker),
     output:
         selected=f"{JOBS}/{{study}}/selected/{{method}}/{SPLITS}.parquet",
     log:

@@ -1,19 +1,15 @@
 """Compile the solvers once, so that the jobs that follow only load them."""
 
-from pathlib import Path
-
 import numpy as np
 
 from sievelab.methods.lpsvm import select_by_l1
 from sievelab.methods.rfe import rank_by_elimination
 from sievelab.methods.selection import select
-from sievelab.storage.atomic import write_text
 
 
-def run(out: Path) -> None:
-    """Solve a tiny problem of each kind, then write a marker."""
+def run() -> None:
+    """Solve a tiny problem of each kind."""
     rng = np.random.default_rng(0)
     X, y = rng.standard_normal((6, 8)), np.repeat([-1.0, 1.0], 3)
     select(rank_by_elimination, X, y, rng=rng)
     select(select_by_l1, X, y, rng=rng)
-    write_text(out, "")
