@@ -14,7 +14,7 @@ rule paper:
     default_target: True
     input:
         rules.report.output,
-        PAPER,
+        TARGETS["paper"],
 
 
 rule all:

@@ -1,5 +1,6 @@
 import atexit
 import sys
+from collections import defaultdict
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -36,9 +37,10 @@ PAGE_SOURCES = sorted(
     [*(PACKAGE / "reporting/templates").glob("*.*"), *(WORKFLOW_ROOT / "workflow/report").glob("*.*")]
 )
 
-# Each target's file enters its studies here by name, and its part of the report as target: (section, data sets used).
+# Each target's files enter their studies here by name, and the rest through `contribute`.
 STUDIES = {}
-SECTIONS = {}
+TARGETS = defaultdict(list)
+SECTIONS = []
 
 expose_commands()
 
@@ -69,11 +71,22 @@ def job_files(name, stage, batches=None):
     return [f"{JOBS}/{file}" for file in STUDIES[name].files(stage, batches)]
 
 
+def grows(amount):
+    """A resource that doubles at each retry."""
+    return lambda wildcards, attempt: amount * 2 ** (attempt - 1)
+
+
+def contribute(target, section, files, datasets=()):
+    """Add files to a target, and to the report a section that names the catalogue's data sets in its provenance."""
+    TARGETS[target] += [*files, section]
+    SECTIONS.append((target, section, datasets))
+
+
 def reported():
-    """The report has a section for each target that is asked for or was made before; the paper if there is none."""
-    targets = set(workflow.dag_settings.targets) or {"paper"}
-    wanted = [name for name, (path, _) in SECTIONS.items() if {name, "all"} & targets or Path(path).exists()]
-    return [SECTIONS[name] for name in wanted or ["paper"]]
+    """The sections of each target that is asked for or was made before; the paper's if there are none."""
+    asked = set(workflow.dag_settings.targets) or {"paper"}
+    wanted = {target for target, path, _ in SECTIONS if {target, "all"} & asked or Path(path).exists()} or {"paper"}
+    return {path: datasets for target, path, datasets in SECTIONS if target in wanted}
 
 
 def name_missing_data():

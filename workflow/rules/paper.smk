@@ -129,9 +129,9 @@ rule paper_section:
         " --out {output.section:q} 2> {log:q}"
 
 
-SECTIONS["paper"] = (rules.paper_section.output.section, ["prostate"])
-PAPER = [
-    *rules.paper_section.input,
-    *rules.paper_section.output,
-    *expand(rules.tabulate_selections.output.table, study=["simulation", "microarray"]),
-]
+contribute(
+    "paper",
+    rules.paper_section.output.section,
+    [*rules.paper_section.input, *expand(rules.tabulate_selections.output.table, study=["simulation", "microarray"])],
+    datasets=["prostate"],
+)

@@ -1,7 +1,7 @@
 rule report:
     input:
-        sections=lambda _: [section for section, _ in reported()],
-        statuses=lambda _: [status_of(name) for _, names in reported() for name in names],
+        sections=lambda _: list(reported()),
+        statuses=lambda _: sorted({status_of(name) for names in reported().values() for name in names}),
     output:
         page=f"{RESULTS}/report.html",
     log:
