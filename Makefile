@@ -8,13 +8,16 @@ BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 RUN := $(BIN)/snakemake --cores $(CORES)
 
-.PHONY: paper quick setup test lint
+.PHONY: paper challenge beyond all quick benchmark setup test lint
 
-paper: setup
+paper challenge beyond all: setup
 	@$(RUN) $@ $(ARGS)
 
 quick: setup
 	@$(RUN) --configfile config/quick.yaml $(ARGS)
+
+benchmark: setup
+	@$(BIN)/python -m benchmarks $(ARGS)
 
 test: setup
 	SIEVELAB_OFFLINE=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)

@@ -7,6 +7,10 @@ include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/trials.smk"
 include: "workflow/rules/paper.smk"
+include: "workflow/rules/evaluate.smk"
+include: "workflow/rules/challenge.smk"
+include: "workflow/rules/beyond.smk"
+include: "workflow/rules/precision.smk"
 include: "workflow/rules/report.smk"
 
 
@@ -17,6 +21,19 @@ rule paper:
         TARGETS["paper"],
 
 
+rule challenge:
+    input:
+        rules.report.output,
+        TARGETS["challenge"],
+
+
+rule beyond:
+    input:
+        rules.report.output,
+        TARGETS["beyond"],
+
+
 rule all:
     input:
-        rules.paper.input,
+        rules.report.output,
+        *TARGETS.values(),

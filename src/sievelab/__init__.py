@@ -7,10 +7,24 @@ import importlib
 from typing import Any
 
 HOMES = {
+    "AROMSelector": "sievelab.estimators.embedded",
+    "FDRSelector": "sievelab.estimators.fdr",
+    "LPSVMSelector": "sievelab.estimators.embedded",
+    "LinearSVM": "sievelab.estimators.svm",
+    "PearsonSelector": "sievelab.estimators.rankers",
+    "RFESelector": "sievelab.estimators.rankers",
     "Ranking": "sievelab.methods.results",
+    "RowColumnNormalizer": "sievelab.estimators.scaling",
+    "Scenario": "sievelab.simulation.scenario",
+    "ScoreScaler": "sievelab.estimators.scaling",
+    "ScoreSelector": "sievelab.estimators.rankers",
     "Scores": "sievelab.methods.results",
     "SievelabError": "sievelab.errors",
     "Subset": "sievelab.methods.results",
+    "TransductiveRFESelector": "sievelab.estimators.transductive_rfe",
+    "TransductiveSVC": "sievelab.estimators.transductive",
+    "WeightSelector": "sievelab.estimators.rankers",
+    "read_dataset": "sievelab.datasets.reading",
 }
 
 __all__ = sorted(HOMES)

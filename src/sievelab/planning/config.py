@@ -11,7 +11,7 @@ from sievelab.errors import SievelabError
 from sievelab.locations import WORKFLOW_ROOT
 from sievelab.planning.schema import Settings
 
-DEFAULT_FILES = ("config.yaml",)
+DEFAULT_FILES = ("config.yaml", "challenge.yaml", "beyond.yaml", "precision.yaml")
 
 
 def overlay(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

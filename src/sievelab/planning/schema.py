@@ -4,6 +4,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from sievelab.planning.beyond_schema import Beyond
+from sievelab.planning.challenge_schema import Challenge
+from sievelab.planning.precision_schema import Precision
 from sievelab.planning.sections import Count, Distinct, Fraction, Name, Params, Positive, Section, Whole
 
 
@@ -84,6 +87,9 @@ class Settings(Section):
     c_sweep: Sweep
     roc: Roc
     datasets: Datasets
+    challenge: Challenge
+    beyond: Beyond
+    precision: Precision
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

@@ -1,0 +1,43 @@
+"""The entry point: it finds the subcommand, and turns errors into messages."""
+
+import argparse
+import importlib
+import sys
+from collections.abc import Sequence
+
+import sievelab
+from sievelab.errors import SievelabError
+
+COMMANDS = {
+    "inspect": "say how a data file is understood",
+    "evaluate": "find out whether feature selection helps on your data, and which features to trust",
+    "select": "fit one method on all the samples and write the features",
+    "predict": "train on one file and label the samples of another",
+    "run": "run the packaged workflow in this folder",
+    "verify": "recompute a random sample of a results folder's rows",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    """A subcommand that sets the default `passed_on` receives there the flags that it does not know."""
+    argv = sys.argv[1:] if argv is None else list(argv)
+    parser = argparse.ArgumentParser(prog="sievelab", description="Judge feature selection on wide two-class data.")
+    parser.add_argument("--version", action="version", version=f"sievelab {sievelab.__version__}")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if argv[:1] == [name]:  # Only the chosen one is imported.
+            module = importlib.import_module(f"sievelab.cli.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    arguments, unknown = parser.parse_known_args(argv)
+    if hasattr(arguments, "passed_on"):
+        arguments.passed_on = unknown
+    elif unknown:
+        commands.choices[argv[0]].error(f"unrecognized arguments: {' '.join(unknown)}")
+    try:
+        arguments.run(arguments)
+    except (SievelabError, OSError) as error:
+        sys.exit(f"Error: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
