@@ -1,0 +1,160 @@
+"""What is done to a user's values before selection: fitted on training rows, without their labels, applied to any rows.
+
+The order is: transform, adjust for batch, impute, filter.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from sievelab.arrays import Indices, Mask, Matrix, Vector, columns
+from sievelab.errors import SievelabError
+
+LOW_COUNT = 10
+"""Under `logcpm` a gene counts as seen in a sample with this many reads, at the median library size."""
+
+SEEN_IN = 0.1
+"""The share of the training samples, and at least two, in which a gene must be seen."""
+
+SMALLEST_BATCH = 3
+"""Fewer samples say too little about their batch, and are left as they are."""
+
+PRIOR_SAMPLES = 4
+"""The weight, in samples, with which a batch's variance of one feature is drawn to its level over all features."""
+
+
+@dataclass(frozen=True)
+class Steps:
+    normalize: Literal["logcpm"] | None = None
+    log: bool = False
+    most_variable: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.normalize and self.log:
+            raise SievelabError("--normalize logcpm takes the logarithm itself, so leave out --log")
+
+    def transform(self, X: Matrix) -> Matrix:
+        """The steps that concern each sample alone. The logarithm keeps the sign, so it is defined everywhere."""
+        if self.normalize:
+            return np.log2(1 + _per_million(X))
+        return np.copysign(np.log2(1 + np.abs(X)), X) if self.log else X
+
+
+@dataclass(frozen=True)
+class Moments:
+    """Of each column's known values; zero where there are none."""
+
+    count: Vector
+    mean: Vector
+    squares: Vector
+    """The sum of squared deviations."""
+
+    @classmethod
+    def of(cls, X: Matrix) -> "Moments":
+        known = ~np.isnan(X)
+        count = known.sum(axis=0).astype(float)
+        mean = X.sum(axis=0, where=known) / np.maximum(count, 1)
+        return cls(count, mean, np.square(X - mean).sum(axis=0, where=known))
+
+
+@dataclass(frozen=True)
+class BatchAdjustment:
+    """Gives every batch the same mean and variance in each feature.
+
+    Labels are not used: protecting the class difference, as ComBat can, would write the labels into the values.
+    """
+
+    mean: Vector
+    variance: Vector
+    """Within batches, pooled."""
+    batches: Mapping[str, Moments]
+
+    @classmethod
+    def fit(cls, X: Matrix, batches: Sequence[str]) -> "BatchAdjustment":
+        moments = {name: Moments.of(X[rows]) for name, rows in _large_batches(batches).items()}
+        squares = sum((batch.squares for batch in moments.values()), np.zeros(X.shape[1]))
+        freedom = sum(np.maximum(batch.count - 1, 0) for batch in moments.values())
+        return cls(Moments.of(X).mean, squares / np.maximum(freedom, 1), moments)
+
+    def apply(self, X: Matrix, batches: Sequence[str]) -> Matrix:
+        """A batch that training did not have, such as a new cohort, is adjusted by its own rows."""
+        new = {name: Moments.of(X[rows]) for name, rows in _large_batches(batches).items() if name not in self.batches}
+        adjusted, names = X.copy(), np.asarray(batches)
+        for name, batch in {**self.batches, **new}.items():
+            if (rows := names == name).any():
+                centre = np.where(batch.count > 0, batch.mean, self.mean)
+                adjusted[rows] = (X[rows] - centre) * self._factor(batch) + self.mean
+        return adjusted
+
+    def _factor(self, batch: Moments) -> Vector:
+        freedom = np.maximum(batch.count - 1, 0)
+        varies = self.variance > (1e-12 * self.mean) ** 2  # Less than this is rounding in a constant column.
+        relative = np.divide(batch.squares, self.variance, out=np.zeros_like(self.variance), where=varies)
+        if not (informative := relative > 1e-20).any():
+            return varies.astype(float)
+        level = np.median(relative[informative] / freedom[informative])
+        return varies * np.sqrt((freedom + PRIOR_SAMPLES) / (relative + PRIOR_SAMPLES * level))
+
+
+@dataclass(frozen=True)
+class Preprocessor:
+    steps: Steps
+    adjustment: BatchAdjustment | None
+    fill: Vector
+    """What stands in for each feature's missing values: its training mean."""
+    features: Indices
+    """The columns that pass the filters, in rising order."""
+    dropped: Mapping[str, int]
+    """How many columns each filter removed, by its reason."""
+
+    def apply(self, X: Matrix, batches: Sequence[str] | None = None, features: Indices | None = None) -> Matrix:
+        """From rows with all the raw columns, the finished values of `features` (by default, those that pass)."""
+        X = self.steps.transform(X)
+        if self.adjustment and batches is not None:
+            X = self.adjustment.apply(X, batches)
+        features = self.features if features is None else features
+        X = columns(X, features)
+        np.copyto(X, self.fill[features], where=np.isnan(X))
+        return X
+
+
+def fit_preprocessor(X: Matrix, steps: Steps, batches: Sequence[str] | None = None) -> Preprocessor:
+    """Learn the adjustment, the imputed values and the filters from training rows, in which NaN is a missing value."""
+    values = steps.transform(X)
+    adjustment = None
+    if batches is not None:
+        adjustment = BatchAdjustment.fit(values, batches)
+        values = adjustment.apply(values, batches)
+    moments = Moments.of(values)
+    filters = {"missing in over half of the samples": 2 * moments.count >= len(X)}
+    if steps.normalize:
+        filters["low counts"] = _expressed(X)
+    kept, dropped = np.arange(X.shape[1]), {}
+    for reason, passes in filters.items():
+        dropped[reason], kept = int(np.count_nonzero(~passes[kept])), kept[passes[kept]]
+    if steps.most_variable and steps.most_variable < kept.size:
+        dropped["low variance"] = kept.size - steps.most_variable
+        kept = np.sort(kept[np.argsort(-moments.squares[kept], kind="stable")[: steps.most_variable]])
+    dropped = {reason: count for reason, count in dropped.items() if count}
+    if not kept.size:
+        causes = "; ".join(f"{reason}: {count:,}" for reason, count in dropped.items())
+        raise SievelabError(f"no feature is left after filtering ({causes})")
+    return Preprocessor(steps, adjustment, moments.mean, kept, dropped)
+
+
+def _per_million(counts: Matrix) -> Matrix:
+    totals = np.nansum(counts, axis=1, keepdims=True)
+    return counts * (1e6 / np.where(totals > 0, totals, 1))
+
+
+def _expressed(counts: Matrix) -> Mask:
+    typical = np.median(np.nansum(counts, axis=1))
+    seen = _per_million(counts) * (typical / 1e6) >= LOW_COUNT - 1e-9
+    return seen.sum(axis=0) >= max(2, SEEN_IN * len(counts))
+
+
+def _large_batches(batches: Sequence[str]) -> dict[str, Mask]:
+    names = np.asarray(batches)
+    return {name: rows for name in dict.fromkeys(batches) if (rows := names == name).sum() >= SMALLEST_BATCH}
