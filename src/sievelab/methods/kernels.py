@@ -6,9 +6,10 @@ import numpy as np
 
 from sievelab.arrays import Data, Matrix, Vector, dense, squared_norms
 from sievelab.errors import SievelabError
+from sievelab.solvers.sparse_products import sparse_products
 
 BLOCK = 1024
-"""Rows handled at a time, where all at once would hold a second matrix as large as the kernel's."""
+"""Rows decided at a time, which bounds the memory that a prediction takes."""
 
 
 @dataclass(frozen=True)
@@ -52,10 +53,7 @@ def scale_gamma(X: Data) -> float:
 def _inner_products(A: Data, B: Data) -> Matrix:
     if isinstance(A, np.ndarray) or isinstance(B, np.ndarray):
         return np.ascontiguousarray(A @ B.T)
-    K, rows, transposed = np.empty((A.shape[0], B.shape[0])), A.tocsr(), B.T.tocsr()
-    for i in range(0, A.shape[0], BLOCK):
-        (rows[i : i + BLOCK] @ transposed).toarray(out=K[i : i + BLOCK])
-    return K
+    return sparse_products(A, B)
 
 
 def _squared_distances(A: Data, B: Data) -> Matrix:
