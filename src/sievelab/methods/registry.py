@@ -15,6 +15,17 @@ class Definition:
     params: Mapping[str, Any] = field(default_factory=dict)
 
 
+SCORES: dict[str, Definition] = {
+    "fisher": Definition("sievelab.methods.scores.moments:score_by_fisher"),
+    "fscore": Definition("sievelab.methods.scores.moments:score_by_f"),
+    "snr": Definition("sievelab.methods.scores.moments:score_by_signal_to_noise"),
+    "ttest": Definition("sievelab.methods.scores.moments:score_by_t"),
+    "odds": Definition("sievelab.methods.scores.rates:score_by_odds"),
+    "bns": Definition("sievelab.methods.scores.rates:score_by_binormal_separation"),
+    "mi": Definition("sievelab.methods.scores.rates:score_by_information"),
+    "ber": Definition("sievelab.methods.scores.rates:score_by_balanced_accuracy"),
+}
+
 BUILT_IN: dict[str, Definition] = {
     "none": Definition("sievelab.methods.none:keep_everything"),
     "pc": Definition("sievelab.methods.pc:score_by_correlation"),
@@ -22,4 +33,5 @@ BUILT_IN: dict[str, Definition] = {
     "rfe": Definition("sievelab.methods.rfe:rank_by_elimination"),
     "lpsvm": Definition("sievelab.methods.lpsvm:select_by_l1"),
     "arom": Definition("sievelab.methods.arom:select_by_zero_norm"),
+    **SCORES,
 }

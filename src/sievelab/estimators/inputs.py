@@ -1,0 +1,87 @@
+"""From what scikit-learn users pass to what methods take: float64 data, dense or CSC, and labels of ±1."""
+
+from collections.abc import Mapping
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator
+from sklearn.utils import assert_all_finite, check_consistent_length, column_or_1d
+from sklearn.utils.multiclass import type_of_target
+from sklearn.utils.validation import validate_data
+
+from sievelab.arrays import Data, Labels
+from sievelab.errors import SievelabError
+from sievelab.methods.costs import ClassWeight
+
+
+def checked_data(estimator: BaseEstimator, X: Any, *, reset: bool = False) -> Data:
+    """X as finite float64, copied only if need be. `reset` records its width and names; otherwise they must match."""
+    if reset and type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size and _surely_finite(X):
+        # scikit-learn's general checks would take longer than a small SVM.
+        estimator.n_features_in_ = X.shape[1]
+        vars(estimator).pop("feature_names_in_", None)
+        return X
+    X = validate_data(estimator, X, reset=reset, accept_sparse="csc", dtype=np.float64)
+    if not sparse.issparse(X):
+        return X
+    X = sparse.csc_array(X)
+    if not X.has_canonical_format:
+        X = X.copy()
+        X.sum_duplicates()
+    return X
+
+
+def _surely_finite(X: np.ndarray) -> bool:
+    flat = X.ravel(order="K")
+    return bool(np.vdot(flat, flat) < np.inf)
+
+
+def training_data(estimator: BaseEstimator, X: Any, y: Any) -> tuple[Data, Labels]:
+    """Checked data and labels. Sets `n_features_in_`, `feature_names_in_` and `classes_`, of which the second is +1."""
+    if y is None:
+        raise SievelabError(f"{type(estimator).__name__} requires y to be passed, but the target y is None.")
+    X = checked_data(estimator, X, reset=True)
+    if not (type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind in "biufU"):
+        y = column_or_1d(y, warn=True)
+    if y.size != X.shape[0]:
+        check_consistent_length(X, y)
+    estimator.classes_ = _two_classes(y)
+    return X, np.where(y == estimator.classes_[1], 1.0, -1.0)
+
+
+def _two_classes(y: np.ndarray) -> np.ndarray:
+    try:
+        classes = np.unique(y)
+    except TypeError:
+        raise SievelabError("Unknown label type: y has missing labels, or mixes text with numbers.") from None
+    if classes.dtype.kind == "O" or (classes.dtype.kind == "f" and not np.isfinite(classes).all()):
+        assert_all_finite(classes, input_name="y")
+    if classes.size < 2:
+        raise SievelabError(f"y must hold two classes, but it has one class: {classes.tolist()[0]!r}.")
+    if classes.size > 2:
+        kind = type_of_target(y, input_name="y", raise_unknown=True)
+        raise SievelabError(f"Only binary classification is supported, but y is {kind}, with {classes.size} values.")
+    return classes
+
+
+def class_costs(class_weight: Any, classes: np.ndarray) -> ClassWeight:
+    """scikit-learn's `class_weight` (None, "balanced", or weights by label) as methods take it."""
+    if class_weight is None:
+        return None
+    if not isinstance(class_weight, Mapping):
+        if isinstance(class_weight, str) and class_weight == "balanced":
+            return "balanced"
+        raise SievelabError(f"class_weight must be None, 'balanced' or a dict of labels, not {class_weight!r}")
+    labels = classes.tolist()
+    if unknown := [label for label in class_weight if label not in labels]:
+        raise SievelabError(f"class_weight names {unknown[0]!r}, but the classes are {labels}")
+    negative, positive = (positive_number(f"class_weight[{label!r}]", class_weight.get(label, 1)) for label in labels)
+    return negative, positive
+
+
+def positive_number(name: str, value: Any) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < np.inf:
+        raise SievelabError(f"{name} must be a positive number, not {value!r}")
+    return float(value)

@@ -1,0 +1,139 @@
+"""Selectors that rank every feature and keep the best."""
+
+from abc import abstractmethod
+from functools import partial
+from numbers import Integral, Real
+from typing import Any, get_args
+
+import numpy as np
+
+from sievelab.arrays import Data, Labels
+from sievelab.errors import SievelabError
+from sievelab.estimators.base import Selector
+from sievelab.estimators.inputs import positive_number
+from sievelab.loading import load
+from sievelab.methods.pc import score_by_correlation
+from sievelab.methods.registry import SCORES
+from sievelab.methods.results import Method
+from sievelab.methods.rfe import rank_by_elimination
+from sievelab.methods.selection import Selection, select
+from sievelab.methods.size import SizeRule
+from sievelab.methods.wr import score_by_weight
+from sievelab.solvers.outcome import TOLERANCE
+
+
+def named_score(score_name: str) -> Method:
+    if not isinstance(score_name, str) or score_name not in SCORES:
+        raise SievelabError(f"score_name must be one of {', '.join(SCORES)}, not {score_name!r}")
+    return load(SCORES[score_name].use)
+
+
+def feature_count(wanted: Any, n: int) -> int:
+    """`n_features_to_select` as a count: it is one already, or a fraction of the n features."""
+    if isinstance(wanted, Integral) and not isinstance(wanted, bool) and int(wanted) >= 1:
+        return min(int(wanted), n)
+    if isinstance(wanted, Real) and not isinstance(wanted, Integral) and 0 < float(wanted) <= 1:
+        return max(1, int(float(wanted) * n + 1e-9))
+    raise SievelabError(f"n_features_to_select must be None, a count from 1, or a fraction up to 1.0, not {wanted!r}")
+
+
+class Ranker(Selector):
+    """Keeps `n_features_to_select` features or, if that is None, as many as `size_rule` says."""
+
+    n_features_to_select: float | None
+    size_rule: SizeRule
+
+    @abstractmethod
+    def _method(self) -> Method: ...
+
+    def _select(self, X: Data, y: Labels) -> Selection:
+        if self.size_rule not in get_args(SizeRule):
+            raise SievelabError(f"size_rule must be one of {', '.join(get_args(SizeRule))}, not {self.size_rule!r}")
+        wanted, method = self.n_features_to_select, self._method()
+        size = self.size_rule if wanted is None else feature_count(wanted, X.shape[1])
+        svm = self._svm_options() if hasattr(self, "C") else {}
+        svm.pop("tol", None)
+        return select(method, X, y, rng=np.random.default_rng(0), size=size, **svm)
+
+
+class PearsonSelector(Ranker):
+    """Ranks by absolute correlation with the label.
+
+    >>> PearsonSelector(1).fit([[5, 0], [1, 1], [4, 8], [2, 9]], ["a", "a", "b", "b"]).ranking_
+    array([2, 1])
+    """
+
+    def __init__(self, n_features_to_select: float | None = None, *, size_rule: SizeRule = "auto") -> None:
+        self.n_features_to_select = n_features_to_select
+        self.size_rule = size_rule
+
+    def _method(self) -> Method:
+        return score_by_correlation
+
+
+class ScoreSelector(Ranker):
+    """Ranks by `fisher`, `fscore`, `snr`, `ttest`, `odds`, `bns`, `mi` or `ber`. `odds` favours `classes_[1]`.
+
+    >>> ScoreSelector("ber").fit([[1, 0], [0, 0], [1, 1], [0, 1]], [0, 0, 1, 1]).scores_
+    array([0.5, 1. ])
+    """
+
+    def __init__(
+        self, score_name: str = "bns", n_features_to_select: float | None = None, *, size_rule: SizeRule = "auto"
+    ) -> None:
+        self.score_name = score_name
+        self.n_features_to_select = n_features_to_select
+        self.size_rule = size_rule
+
+    def _method(self) -> Method:
+        return named_score(self.score_name)
+
+
+class WeightSelector(Ranker):
+    """Ranks by the absolute weights of one `LinearSVM`."""
+
+    def __init__(
+        self,
+        n_features_to_select: float | None = None,
+        *,
+        size_rule: SizeRule = "auto",
+        C: float = 1.0,
+        tol: float = TOLERANCE,
+        class_weight: Any = None,
+    ) -> None:
+        self.n_features_to_select = n_features_to_select
+        self.size_rule = size_rule
+        self.C = C
+        self.tol = tol
+        self.class_weight = class_weight
+
+    def _method(self) -> Method:
+        return partial(score_by_weight, **self._svm_options())
+
+
+class RFESelector(Ranker):
+    """Ranks by SVM-RFE: refit a `LinearSVM`, drop the smallest weights, repeat.
+
+    A `step` under 1 is a fraction of the features that remain, and a whole number is a count. Elimination runs to the
+    last feature whatever is kept, so `ranking_` has no ties.
+    """
+
+    def __init__(
+        self,
+        step: float = 0.2,
+        n_features_to_select: float | None = None,
+        *,
+        size_rule: SizeRule = "auto",
+        C: float = 1.0,
+        tol: float = TOLERANCE,
+        class_weight: Any = None,
+    ) -> None:
+        self.step = step
+        self.n_features_to_select = n_features_to_select
+        self.size_rule = size_rule
+        self.C = C
+        self.tol = tol
+        self.class_weight = class_weight
+
+    def _method(self) -> Method:
+        return partial(rank_by_elimination, step=positive_number("step", self.step), **self._svm_options())

@@ -1,0 +1,80 @@
+"""The two rescalings of Wu and Li (2003). Sparse input stays sparse."""
+
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, check_non_negative
+
+from sievelab.arrays import Data, Vector
+from sievelab.estimators.base import TwoClassEstimator
+from sievelab.estimators.inputs import checked_data, positive_number, training_data
+from sievelab.estimators.rankers import named_score
+from sievelab.methods.results import Scores
+
+
+def _inverse_root(sums: Vector) -> Vector:
+    return np.divide(1.0, np.sqrt(sums), out=np.zeros_like(sums), where=sums > 0)
+
+
+def _scaled(X: Data, factors: Vector) -> Data:
+    """X times a row or a column of factors; CSR if it is sparse, as most estimators prefer."""
+    return X.multiply(factors).tocsr() if sparse.issparse(X) else X * factors
+
+
+class RowColumnNormalizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
+    """Divides each count by sqrt(its row's sum · its column's sum).
+
+    `column_sums_` are those of the rows given to `fit`, `X_unlabeled` included. A column empty there becomes 0.
+
+    >>> RowColumnNormalizer().fit_transform([[1, 3], [0, 0], [3, 6]])[0]
+    array([0.25, 0.5 ])
+    """
+
+    __metadata_request__fit: ClassVar = {"X_unlabeled": True}
+
+    def fit(self, X: Any, y: Any = None, X_unlabeled: Any = None) -> Self:
+        self.column_sums_ = self._counts(X, reset=True).sum(axis=0)
+        if X_unlabeled is not None and np.shape(X_unlabeled)[0]:
+            self.column_sums_ += self._counts(X_unlabeled).sum(axis=0)
+        return self
+
+    def transform(self, X: Any) -> Data:
+        check_is_fitted(self, "column_sums_")
+        X = self._counts(X)
+        return _scaled(_scaled(X, _inverse_root(X.sum(axis=1))[:, None]), _inverse_root(self.column_sums_))
+
+    def _counts(self, X: Any, reset: bool = False) -> Data:
+        X = checked_data(self, X, reset=reset)
+        check_non_negative(X, type(self).__name__)
+        return X
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.input_tags.positive_only = True
+        return tags
+
+
+class ScoreScaler(OneToOneFeatureMixin, TransformerMixin, TwoClassEstimator):
+    """Multiplies each feature by `scale_`: its score (`scores_`, as in `ScoreSelector`) raised to `power`.
+
+    >>> ScoreScaler("ber", power=2).fit([[1, 0], [0, 0], [1, 1], [0, 1]], [0, 0, 1, 1]).transform([[8, 8]])
+    array([[2., 8.]])
+    """
+
+    def __init__(self, score_name: str = "fscore", power: float = 1.0) -> None:
+        self.score_name = score_name
+        self.power = power
+
+    def fit(self, X: Any, y: Any) -> Self:
+        power = 0.0 if self.power == 0 else positive_number("power, unless it is 0,", self.power)
+        scores = named_score(self.score_name)(*training_data(self, X, y))
+        assert isinstance(scores, Scores)
+        self.scores_, self.scale_ = scores.values, scores.values**power
+        return self
+
+    def transform(self, X: Any) -> Data:
+        check_is_fitted(self, "scale_")
+        return _scaled(checked_data(self, X), self.scale_)
