@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from sievelab.arrays import Indices, Labels, columns
+from sievelab.arrays import Indices, Labels, Matrix, columns
 from sievelab.datasets.prepared import Prepared
 from sievelab.evaluation.seeds import derive_seed, generator
 from sievelab.evaluation.trial import Sample
@@ -19,6 +19,7 @@ from sievelab.simulation.scenario import Scenario
 KEYS = [
     pa.field("scenario", pa.string()),
     pa.field("l", pa.int64()),
+    pa.field("positives", pa.int64()),
     pa.field("delta", pa.float64()),
     pa.field("m", pa.int64()),
     pa.field("n", pa.int64()),
@@ -29,7 +30,6 @@ RECORD = pa.schema(
         *KEYS,
         ("use", pa.string()),
         ("params", pa.string()),
-        ("positives", pa.int64()),
         ("seed", pa.int64()),
         ("relevant", pa.list_(pa.int32())),
         ("optimal", pa.list_(pa.int32())),
@@ -38,17 +38,21 @@ RECORD = pa.schema(
 
 
 @lru_cache(maxsize=4)
-def _scenario(use: str, m: int, n: int, params: str) -> Scenario:
-    return load(use)(m, n, **json.loads(params))
+def _scenario(use: str, m: int, n: int, params: str, data: Prepared | None) -> Scenario:
+    scenario = load(use)(m, n, **json.loads(params))
+    if scenario.dataset:
+        scenario.data = data
+    return scenario
 
 
 @dataclass(frozen=True)
 class Replicate:
     record: Mapping[str, Any]
+    data: Prepared | None = None
 
     @property
     def scenario(self) -> Scenario:
-        return _scenario(*(self.record[key] for key in ("use", "m", "n", "params")))
+        return _scenario(self.record["use"], self.record["m"], self.record["n"], self.record["params"], self.data)
 
     @cached_property
     def shuffle(self) -> Indices:
@@ -59,6 +63,17 @@ class Replicate:
     def labels(self) -> Labels:
         return np.where(np.arange(self.record["l"]) < self.record["positives"], 1.0, -1.0)
 
+    @property
+    def optimal(self) -> Indices:
+        """The columns of S_OPT."""
+        return self.columns_of(self.scenario.optimal)
+
+    @property
+    def groups(self) -> Indices:
+        """The true group of each column, renumbered so that the numbers do not tell which groups are relevant."""
+        _, first, group = np.unique(self.scenario.groups[self.shuffle], return_index=True, return_inverse=True)
+        return first.argsort().argsort()[group]
+
     def columns_of(self, features: Indices) -> Indices:
         wanted = np.zeros(self.record["n"], bool)
         wanted[features] = True
@@ -68,17 +83,31 @@ class Replicate:
         X = self.scenario.draw(self.labels, generator(self.record["seed"], "samples"))
         return Sample(columns(X, self.shuffle), self.labels)
 
+    def unseen(self) -> tuple[Matrix, Labels] | None:
+        """The scenario's test samples for this replicate, if it has any, in the scenario's own order of features."""
+        return self.scenario.unseen(self.record["l"], generator(self.record["seed"], "samples"))
+
     def describe(self) -> str:
         return "scenario {scenario}, m = {m}, n = {n}, replicate {replicate}".format_map(self.record)
 
 
 def restore(record: Mapping[str, Any], data: Prepared | None) -> Replicate:
-    return Replicate(record)
+    return Replicate(record, data)
 
 
 def plan(settings: Mapping[str, Any], data: Prepared | None) -> Iterator[dict[str, Any]]:
-    """The record of each replicate: parameters, seed and true sets. The samples are drawn again when needed."""
+    """The record of each replicate: parameters, seed and true sets. The samples are drawn again when needed.
+
+    `settings["cells"]`, if given, lists changes to the other settings, and each is planned in turn.
+    """
+    for cell in settings.get("cells", [{}]):
+        yield from _records({**settings, **cell}, data)
+
+
+def _records(settings: Mapping[str, Any], data: Prepared | None) -> Iterator[dict[str, Any]]:
     scenario, l, n = settings["scenario"], settings["l"], settings["n"]
+    if load(scenario["use"]).dataset and not (data and data.available):
+        return
     shared = {
         "scenario": scenario["name"],
         "use": scenario["use"],
@@ -95,5 +124,5 @@ def plan(settings: Mapping[str, Any], data: Prepared | None) -> Iterator[dict[st
             yield record | {
                 "delta": getattr(trial.scenario, "delta", None),
                 "relevant": trial.columns_of(trial.scenario.relevant),
-                "optimal": trial.columns_of(trial.scenario.optimal),
+                "optimal": trial.optimal,
             }

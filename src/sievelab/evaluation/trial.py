@@ -32,6 +32,7 @@ MODEL_FIELDS = [
     pa.field("weights", pa.list_(pa.float64())),
     pa.field("offset", pa.float64()),
     pa.field("ranking", pa.list_(pa.int32())),
+    pa.field("evidence_groups", pa.list_(pa.int32())),
 ]
 
 
@@ -63,7 +64,11 @@ class Model:
     features: Indices
     plane: Hyperplane
     ranking: Indices | None = None
+    evidence_groups: Indices | None = None
+    """For each selected feature, the number of the group that it was found with, or -1 if on its own evidence."""
 
     @classmethod
     def from_row(cls, row: Mapping[str, Any]) -> "Model":
-        return cls(row["features"], Hyperplane(row["weights"], row["offset"]), row["ranking"])
+        return cls(
+            row["features"], Hyperplane(row["weights"], row["offset"]), row["ranking"], row.get("evidence_groups")
+        )

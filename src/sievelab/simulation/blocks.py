@@ -30,28 +30,48 @@ class Blocks(GaussianScenario):
         self.delta, self.rho, self.noise = delta, rho, noise
 
     @property
+    def blocked(self) -> int:
+        """How many features stand in blocks."""
+        return self.m
+
+    @property
+    def effects(self) -> Vector:
+        """The delta of each relevant block."""
+        return np.full(self.m // 4, self.delta)
+
+    @property
     def optimal(self) -> Indices:
         return np.flatnonzero(np.arange(self.m) % 4 < 2)
 
+    @property
+    def groups(self) -> Indices:
+        return np.concatenate([np.arange(self.blocked) // 4, self.blocked // 4 + np.arange(self.n - self.blocked)])
+
     @cached_property
     def mean(self) -> Vector:
-        return np.concatenate(
-            [np.tile([self.delta, 0, self.delta, self.delta], self.m // 4), np.zeros(self.n - self.m)]
-        )
+        return np.concatenate([np.outer(self.effects, [1, 0, 1, 1]).ravel(), np.zeros(self.n - self.m)])
 
     def draw(self, y: Labels, rng: np.random.Generator) -> Matrix:
-        X = rng.standard_normal((y.size, self.n))
-        x1, x2, x3, x4 = (X[:, k : self.m : 4] for k in range(4))
+        return self.mix(rng.standard_normal((y.size, self.n)), y)
+
+    def mix(self, X: Matrix, y: Labels) -> Matrix:
+        """Turn the independent terms e into features, in place."""
+        x1, x2, x3, x4 = (X[:, k : self.blocked : 4] for k in range(4))
         x2[:] = self.rho * x1 + sqrt(1 - self.rho**2) * x2
-        x1 += self.delta * y[:, None]
+        x1[:, : self.m // 4] += self.effects * y[:, None]
         x3[:] = x1 + self.noise * x3
         x4[:] = x1 + self.noise * x4
         return X
 
+    def loadings(self, weights: Vector) -> Vector:
+        """The coefficient of each independent term e in w·x."""
+        w1, w2, w3, w4 = weights[: self.blocked].reshape(-1, 4).T
+        on_blocks = [w1 + self.rho * w2 + w3 + w4, sqrt(1 - self.rho**2) * w2, self.noise * w3, self.noise * w4]
+        return np.concatenate([np.column_stack(on_blocks).ravel(), weights[self.blocked :]])
+
     def variance(self, weights: Vector) -> float:
-        w1, w2, w3, w4 = weights[: self.m].reshape(-1, 4).T
-        on_e1, rest = w1 + self.rho * w2 + w3 + w4, weights[self.m :]
-        return float(on_e1 @ on_e1 + (1 - self.rho**2) * (w2 @ w2) + self.noise**2 * (w3 @ w3 + w4 @ w4) + rest @ rest)
+        loadings = self.loadings(weights)
+        return float(loadings @ loadings)
 
     def separation(self) -> float:
-        return self.delta * sqrt(self.m / 4 / (1 - self.rho**2))
+        return sqrt(self.effects @ self.effects / (1 - self.rho**2))

@@ -2,10 +2,14 @@
 
 from abc import ABC, abstractmethod
 from math import erfc, sqrt
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
 from sievelab.arrays import Indices, Labels, Matrix, Vector
+
+if TYPE_CHECKING:
+    from sievelab.datasets.prepared import Prepared
 
 
 class Scenario(ABC):
@@ -13,6 +17,13 @@ class Scenario(ABC):
 
     Features are in the scenario's own order; the protocol shuffles them. Raise `ValueError` for an impossible (m, n).
     """
+
+    dataset: ClassVar[str | None] = None
+    """The data set that samples are made from. It is in `self.data` by the time that `draw` is called."""
+    data: "Prepared"
+
+    scored_by_shift: ClassVar[bool] = False
+    """Whether false discoveries are counted against `shifted`, because correlation makes far too much relevant."""
 
     def __init__(self, m: int, n: int) -> None:
         if not 0 <= m <= n:
@@ -29,12 +40,26 @@ class Scenario(ABC):
         """S_OPT: the features that the Bayes rule uses."""
         return self.relevant
 
+    @property
+    def shifted(self) -> Indices:
+        """The features whose mean differs between the classes."""
+        return self.relevant
+
+    @property
+    def groups(self) -> Indices:
+        """A number for each feature, shared by those that are correlated within a class."""
+        return np.arange(self.n)
+
     @abstractmethod
     def draw(self, y: Labels, rng: np.random.Generator) -> Matrix:
         """One sample for each label."""
 
     def class_errors(self, weights: Vector, offset: float) -> tuple[float, float] | None:
         """The exact error rates of a hyperplane on the negative and the positive class, if they are known."""
+        return None
+
+    def unseen(self, l: int, rng: np.random.Generator) -> tuple[Matrix, Labels] | None:
+        """Test samples, where errors are not known exactly. `rng` is in the state in which `draw` got it."""
         return None
 
     def bayes_risk(self, positive_fraction: float = 0.5) -> float | None:
@@ -53,6 +78,10 @@ class GaussianScenario(Scenario):
     @abstractmethod
     def mean(self) -> Vector:
         """μ."""
+
+    @property
+    def shifted(self) -> Indices:
+        return np.flatnonzero(self.mean)
 
     @abstractmethod
     def variance(self, weights: Vector) -> float:
