@@ -1,0 +1,101 @@
+"""A user's data, whatever file it came from."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sievelab.arrays import Data, Indices, Labels
+from sievelab.datasets.names import class_key, listing
+from sievelab.datasets.read_options import Orientation
+from sievelab.errors import SievelabError
+
+REFERENCE_WORDS = frozenset(
+    {"control", "controls", "ctrl", "normal", "healthy", "benign", "untreated", "negative", "neg", "no", "non", "not"}
+    | {"false", "wt", "wildtype", "placebo", "mock", "vehicle", "baseline"}
+)
+"""A class with one of these words in its name is the negative one, unless the user says otherwise."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """What `read_dataset` returns."""
+
+    X: Data
+    """Samples x features: float64 in C order with NaN for missing values, or CSR from a sparse format."""
+    y: NDArray[Any] | None
+    """The class of each sample: int64 if every label is a whole number, otherwise text. None if unlabelled."""
+    feature_names: tuple[str, ...]
+    sample_ids: tuple[str, ...]
+    sample_info: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The other columns that describe samples, from the file and the label file. A missing value is ''."""
+    feature_info: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    """Sentences on how the file was understood, and on what was dropped or renamed."""
+    format: str = ""
+    source: str = "the data"
+    """The file, as messages name it."""
+    label: str | None = None
+    """The name of the column, row or characteristic that gave `y`."""
+    orientation: Orientation = "samples-in-rows"
+    """How the file was laid out. `X` always has samples in rows."""
+
+    def __repr__(self) -> str:
+        return f"<Dataset {self.source}: {self.X.shape[0]} samples x {self.X.shape[1]} features, {self.classes}>"
+
+    @property
+    def classes(self) -> dict[str, int]:
+        """The number of samples in each class, by its name as text, in sorted order."""
+        counts = Counter([] if self.y is None else self.y.tolist())
+        return {str(name): counts[name] for name in sorted(counts)}
+
+    def two_classes(
+        self, classes: Sequence[str] | None = None, positive: str | None = None
+    ) -> tuple[Indices, Labels, tuple[str, str]]:
+        """The rows to keep, their labels as ±1, and the names of the (negative, positive) class.
+
+        `classes` keeps two classes, and `positive` alone sets one against the rest. Without `positive`, a class named
+        like a control is negative. Failing that, the positive one is the second of `classes`, or the later in sorted
+        order, as in scikit-learn.
+        """
+        if self.y is None:
+            raise SievelabError(f"{self.source}: has no labels. Name them with --label NAME or --labels FILE.")
+        names = list(self.classes)
+        if len(names) < 2:
+            raise SievelabError(f"{self.source}: every sample is of class {names[0]!r}, and two classes are needed.")
+        if classes is not None:
+            names = [self._class_named(name) for name in classes]
+            if len(names) != 2 or names[0] == names[1]:
+                raise SievelabError(f"--classes takes two different classes, as A,B, but got {listing(names)}.")
+        if positive is not None:
+            chosen = self._class_named(positive)
+            if chosen not in names:
+                raise SievelabError(f"--positive {chosen!r} is not one of --classes ({listing(names)}).")
+        elif len(names) > 2:
+            raise SievelabError(
+                f"{self.source}: has {len(names)} classes ({self._counts()}). "
+                "Pick two with --classes A,B, or one against the rest with --positive A."
+            )
+        else:
+            chosen = names[0] if _is_reference(names[1]) and not _is_reference(names[0]) else names[1]
+        others = [name for name in names if name != chosen]
+        text = self.y.astype(str)
+        rows = np.flatnonzero(np.isin(text, names))
+        negative = others[0] if len(others) == 1 else f"not {chosen}"
+        return rows, np.where(text[rows] == chosen, 1.0, -1.0), (negative, chosen)
+
+    def _class_named(self, wanted: str) -> str:
+        for name in self.classes:
+            if class_key(name) == class_key(str(wanted)):
+                return name
+        raise SievelabError(f"{self.source}: has no class {wanted!r}. Its classes are {self._counts()}.")
+
+    def _counts(self) -> str:
+        return listing([f"{name}: {count}" for name, count in self.classes.items()], quote=False)
+
+
+def _is_reference(name: str) -> bool:
+    return not REFERENCE_WORDS.isdisjoint("".join(c if c.isalpha() else " " for c in name.casefold()).split())

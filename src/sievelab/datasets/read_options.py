@@ -1,0 +1,51 @@
+"""The options that settle what a data file leaves open, declared once for Python, config and the command line."""
+
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal, get_args
+
+from sievelab.errors import SievelabError
+
+Format = Literal["text", "xlsx", "parquet", "gct", "geo", "arff", "svmlight", "nips", "mat", "r"]
+Orientation = Literal["samples-in-rows", "features-in-rows"]
+Decimal = Literal["point", "comma"]
+
+
+def _option(text: str, default: Any = None, **facts: Any) -> Any:
+    return field(default=default, metadata={"help": text, **facts})
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """None leaves the matter to the file. Each field is a keyword of `read_dataset`, and a flag."""
+
+    __pydantic_config__: ClassVar[dict[str, Any]] = {"extra": "forbid", "coerce_numbers_to_str": True}
+
+    format: Format | None = _option("the format, if the file's name and contents mislead", choices=get_args(Format))
+    orientation: Orientation | None = _option("what a row of the table is", choices=get_args(Orientation))
+    header: bool | None = _option("whether the table's first row holds names")
+    id_column: str | None = _option("the column that names the rows, or 'none'", metavar="NAME")
+    ignore: tuple[str, ...] = _option("a column or row that is not data (repeatable)", (), metavar="NAME")
+    missing: tuple[str, ...] = _option("a further word or number for a missing value (repeatable)", (), metavar="WORD")
+    delimiter: str | None = _option("the character between cells, or 'tab' or 'space'", metavar="CHARACTER")
+    decimal: Decimal | None = _option("the decimal mark", choices=get_args(Decimal))
+    encoding: str | None = _option("the text encoding, if not UTF-8, UTF-16 or Windows-1252", metavar="NAME")
+    sheet: str | None = _option("the sheet of a workbook, or the variable of a MATLAB or R file", metavar="NAME")
+    n_features: int | None = _option("the number of features of a sparse file", metavar="N", type=int)
+
+    def __post_init__(self) -> None:
+        for name, kind in (("format", Format), ("orientation", Orientation), ("decimal", Decimal)):
+            if getattr(self, name) not in (None, *get_args(kind)):
+                raise SievelabError(f"{name} must be one of {', '.join(get_args(kind))}, not {getattr(self, name)!r}")
+        for name in ("ignore", "missing"):
+            given = getattr(self, name)
+            object.__setattr__(self, name, (given,) if isinstance(given, str) else tuple(map(str, given)))
+        if self.header not in (None, True, False):
+            raise SievelabError(f"header must be True or False, not {self.header!r}")
+        if self.n_features is not None and self.n_features < 1:
+            raise SievelabError(f"the number of features must be at least 1, not {self.n_features}")
+        if self.delimiter not in (None, "tab", "space", "\\t") and not _separates(str(self.delimiter)):
+            raise SievelabError(f"the delimiter must be one ASCII character, 'tab' or 'space', not {self.delimiter!r}")
+
+
+def _separates(mark: str) -> bool:
+    return len(mark) == 1 and mark.isascii() and mark not in '"\r\n\0'

@@ -1,0 +1,108 @@
+"""A file's contents: unpacked, and as lines of text."""
+
+import bz2
+import codecs
+import gzip
+import lzma
+import os
+import stat
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import charset_normalizer
+
+from sievelab.datasets.readers import limits
+from sievelab.errors import SievelabError
+
+PACKINGS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
+PACKED_SUFFIXES = (".gz", ".bz2", ".xz")
+ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
+CHUNK = 16 << 20
+
+
+@dataclass
+class Source:
+    """An open file, and the notes taken while it is read."""
+
+    path: Path
+    contents: bytes
+    encoding: str | None = None
+    notes: list[str] = field(default_factory=list)
+    _lines: list[str] | None = None
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str], encoding: str | None = None) -> "Source":
+        path = Path(path)
+        try:
+            with path.open("rb") as file:
+                contents = _unpack(path, file)
+        except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+            cause = getattr(error, "strerror", None) or f"the compressed file is damaged or cut short ({error})"
+            raise SievelabError(f"{path}: {cause}.") from None
+        if not contents:
+            raise SievelabError(f"{path}: the file is empty.")
+        return cls(path, contents, encoding)
+
+    @property
+    def suffix(self) -> str:
+        """In lower case, and without that of the compression."""
+        name = Path(self.path.name.lower())
+        return (name.with_suffix("") if name.suffix in PACKED_SUFFIXES else name).suffix
+
+    @property
+    def lines(self) -> list[str]:
+        """The text, without line ends. The bytes are let go, as a large file should not be held twice."""
+        if self._lines is None:
+            text, self.contents = self._decode(), b""
+            if "\r" in text:
+                text = text.replace("\r\n", "\n").replace("\r", "\n")
+            self._lines = text.rstrip("\x1a").split("\n", limits.MAX_SIDE)
+            if len(self._lines) > limits.MAX_SIDE:
+                raise self.error(f"has more than {limits.MAX_SIDE:,} lines, which is the limit.")
+        return self._lines
+
+    def error(self, cause: str, line: int | None = None) -> SievelabError:
+        return SievelabError(f"{self.path}{'' if line is None else f', line {line}'}: {cause}")
+
+    @contextmanager
+    def parsing(self, kind: str) -> Iterator[None]:
+        """Around another library's parser, which may raise anything at a damaged file."""
+        try:
+            yield
+        except SievelabError:
+            raise
+        except Exception as error:
+            raise self.error(f"cannot be read as {kind} ({str(error)[:200] or type(error).__name__}).") from None
+
+    def _decode(self) -> str:
+        with self.parsing("text"):
+            allowed = [codecs.lookup(self.encoding).name] if self.encoding else ENCODINGS
+            match = charset_normalizer.from_bytes(self.contents, cp_isolation=allowed, threshold=1e9).best()
+        if match is None or "\0" in (text := str(match)):
+            raise self.error("is neither text nor in a known format. If it is text, name its encoding with --encoding.")
+        if match.encoding == "cp1252" and not self.encoding:
+            self.notes.append(f"{self.path.name} was read as Windows-1252. If names look wrong, give --encoding.")
+        return text.lstrip("\ufeff")
+
+
+def _unpack(path: Path, file: Any) -> bytes:
+    facts = os.fstat(file.fileno())
+    limits.check_bytes(path, facts.st_size)
+    start = file.peek(8)
+    unpacker = next((opener for magic, opener in PACKINGS.items() if start.startswith(magic)), None)
+    regular = stat.S_ISREG(facts.st_mode)
+    if unpacker is None and regular:
+        return path.read_bytes()
+    stream: BinaryIO = unpacker(file) if unpacker else file
+    chunks, size = [], 0
+    while chunk := stream.read(CHUNK):
+        chunks.append(chunk)
+        size += len(chunk)
+        limits.check_bytes(path, size, file.tell() if regular else None)
+        if regular and size > limits.RATIO_FROM:  # The rate so far foretells the whole, without unpacking it.
+            limits.check_bytes(path, size * facts.st_size / file.tell())
+    return b"".join(chunks)
