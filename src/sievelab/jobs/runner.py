@@ -5,6 +5,7 @@ It calls `sievelab.jobs.NAME.run` with one keyword for each flag, converted as t
 """
 
 import argparse
+import gc
 import importlib
 import inspect
 import json
@@ -14,6 +15,7 @@ from pathlib import Path
 from typing import Any, get_args, get_origin
 
 from sievelab.errors import SievelabError
+from sievelab.jobs.usage import Usage
 
 
 def parser_for(run: Callable[..., None]) -> argparse.ArgumentParser:
@@ -33,8 +35,14 @@ def parser_for(run: Callable[..., None]) -> argparse.ArgumentParser:
 
 def main() -> None:
     name, *arguments = sys.argv[1:]
+    # Libraries create hundreds of thousands of lasting objects as they load, and every collection would visit them.
+    gc.set_threshold(200_000)
     run = importlib.import_module(f"sievelab.jobs.{name}").run
+    usage = Usage(name)
     try:
-        run(**vars(parser_for(run).parse_args(arguments)))
+        with usage.timing_kernels():
+            run(**vars(parser_for(run).parse_args(arguments)))
     except (SievelabError, OSError) as error:
         sys.exit(f"Error: {error}")
+    print(usage, file=sys.stderr)
+    gc.freeze()  # Spares the collections at exit.

@@ -5,7 +5,7 @@ import numpy as np
 from sievelab.arrays import Data, Labels, columns, constant_columns, scale_columns
 from sievelab.methods.costs import ClassWeight, sample_costs
 from sievelab.methods.results import Subset
-from sievelab.solvers.radius_margin import separate
+from sievelab.solvers.radius_margin import separate, separate_again
 from sievelab.solvers.svm import solve_linear
 
 
@@ -24,22 +24,26 @@ def select_by_zero_norm(
     The scales are divided by their maximum each round, without which a soft margin collapses to the empty set.
     """
     features = np.flatnonzero(~constant_columns(X))
-    scales, X = np.ones(features.size), columns(X, features)
-    hard = separate(X, y) if C is None and features.size else None
-    costs = sample_costs(y, 1.0 if C is None else C, class_weight)
-    plane, beta = hard or solve_linear(X, y, costs)
+    X, scales = columns(X, features), np.ones(features.size)
+    scaled, costs = X, sample_costs(y, 1.0 if C is None else C, class_weight)
+    beta = separate(X, y) if C is None and features.size else None
+    hard = beta is not None
     for _ in range(rounds):
-        updated = scales * np.abs(plane.weights)
-        if np.ptp(X @ (scales * plane.weights)) < 1e-7:
-            return Subset(features[:0])  # The SVM is a constant, and its weights are rounding errors.
+        if hard:
+            weights = beta @ scaled
+        else:
+            plane, beta = solve_linear(scaled, y, costs, start=beta)
+            weights = plane.weights
+            if np.ptp(scaled @ weights) < 1e-7:
+                return Subset(features[:0])  # The SVM is a constant, and its weights are rounding errors.
+        updated = scales * np.abs(weights)
         updated /= updated.max()
-        kept = np.flatnonzero(updated > 1e-3)
         if np.abs(updated - scales).max() < 1e-4:
             break
+        kept = np.flatnonzero(updated > 1e-3)
         X, scales = columns(X, kept), updated[kept]
         scaled = scale_columns(X, scales)
-        refit = separate(scaled, y, limit=1e10, start=beta) if hard else solve_linear(scaled, y, costs, start=beta)
-        if refit is None:
-            break  # What faded was still needed to separate the samples, so it stays.
-        features, (plane, beta) = features[kept], refit
+        if hard and beta is not None and (beta := separate_again(scaled, y, beta)) is None:
+            break  # What faded is still needed to separate the samples, so it stays.
+        features = features[kept]
     return Subset(features)

@@ -35,7 +35,11 @@ def rank_by_elimination(
     order = np.argsort(constant, kind="stable")
     svm = ShrinkingSVM(X, y, sample_costs(y, C, class_weight), np.flatnonzero(~constant), tol)
     while (remaining := svm.features.size) > 1:
-        by_weight = best_first(np.abs(svm.fit().weights))
-        order[:remaining] = svm.features[by_weight]
-        svm.drop(by_weight[remaining - drop_count(step, remaining) :])
+        dropped = best_first(np.abs(svm.fit().weights))[remaining - drop_count(step, remaining) :]
+        order[remaining - dropped.size : remaining] = svm.features[dropped]
+        svm.drop(dropped)
+        if step == 1:
+            dropped = svm.drop_weakest_repeatedly()
+            order[svm.features.size : remaining - 1] = dropped
+    order[:remaining] = svm.features
     return Ranking(order)

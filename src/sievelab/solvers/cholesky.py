@@ -48,3 +48,19 @@ def remove(R: Matrix, size: int, position: int) -> None:
         for j in range(unsigned(i), unsigned(size - 1)):
             upper, lower = R[i, j], R[i + 1, j]
             R[i, j], R[i + 1, j] = cos * upper + sin * lower, cos * lower - sin * upper
+
+
+@kernel
+def downdate(R: Matrix, size: int, x: Vector) -> bool:
+    """Subtract x xᵀ from H, destroying x. Return False, with R spoilt, if that would lose too many digits."""
+    for i in range(size):
+        sin = x[i] / R[i, i]
+        if not sin * sin < 0.99:
+            return False
+        cos = math.sqrt(1.0 - sin * sin)
+        secant = 1.0 / cos
+        R[i, i] *= cos
+        for j in range(unsigned(i + 1), unsigned(size)):
+            entry = (R[i, j] - sin * x[j]) * secant
+            R[i, j], x[j] = entry, cos * x[j] - sin * entry
+    return True

@@ -27,8 +27,13 @@ class Margin:
     separated: bool
 
 
+def spread(K: Matrix, beta: Vector) -> float:
+    """The variance of the samples under weights β, Σβᵢ Kᵢᵢ - βᵀKβ."""
+    return max(float(beta @ (K.diagonal() - K @ beta)), 0.0)
+
+
 def enclosing_ball(K: Matrix, *, start: Vector | None = None) -> Ball:
-    """Maximise the variance of the samples under weights β, Σβᵢ Kᵢᵢ - βᵀKβ, whose maximum is R²."""
+    """Maximise the `spread`, whose maximum is R²."""
     l, diagonal = K.shape[0], K.diagonal()
     if reference := chosen_reference():
         beta = reference.enclosing_ball(K)
@@ -37,7 +42,7 @@ def enclosing_ball(K: Matrix, *, start: Vector | None = None) -> Ball:
         tol = TOLERANCE * qp.mean_diagonal(K)
         if qp.minimise(K, diagonal / 2, np.zeros(l), np.full(l, np.inf), beta, np.empty(l), tol, -np.inf)[0]:
             report_shortfall("The enclosing ball", "it reached its iteration limit")
-    return Ball(beta, max(float(beta @ (diagonal - K @ beta)), 0.0))
+    return Ball(beta, spread(K, beta))
 
 
 def hard_margin(K: Matrix, y: Labels, limit: float, *, start: Vector | None = None) -> Margin:
@@ -62,7 +67,7 @@ def hard_margin(K: Matrix, y: Labels, limit: float, *, start: Vector | None = No
 
 
 def _best_multiple(K: Matrix, y: Labels, beta: Vector) -> tuple[Vector, float]:
-    mass, length = float(y @ beta), float(beta @ K @ beta)
+    mass, length = float(y @ beta), float(beta @ (K @ beta))
     if mass == 0:
         return beta.copy(), 0.0
     length = max(length, 1e-15 * qp.mean_diagonal(K) * float(beta @ beta))  # Less than this is rounding.

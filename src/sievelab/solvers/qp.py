@@ -15,7 +15,11 @@ from sievelab.solvers.compiled import kernel
 from sievelab.solvers.outcome import BELOW_FLOOR, OPTIMAL, UNFINISHED
 from sievelab.solvers.smo import smo
 
-SMO_STEPS_PER_VARIABLE = 12
+
+@kernel
+def smo_budget(l: int) -> int:
+    """About as many steps, at O(l) each, as cost the same as the active-set method's first factorisation."""
+    return min(max(l // 2, l * l // 130), 40 * l)
 
 
 @kernel
@@ -63,7 +67,7 @@ def minimise(
     """
     l = beta.size
     noise = refresh_gradient(K, p, beta, gradient)
-    outcome = smo(K, p, lo, hi, beta, gradient, tol + noise, floor, SMO_STEPS_PER_VARIABLE * l)
+    outcome = smo(K, p, lo, hi, beta, gradient, tol + noise, floor, smo_budget(l))
     for _ in range(30):
         noise = refresh_gradient(K, p, beta, gradient)
         if outcome == BELOW_FLOOR:

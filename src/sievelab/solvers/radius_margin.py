@@ -5,9 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from sievelab.arrays import Data, Indices, Labels, Matrix, Vector, columns, gram, squared_norms
-from sievelab.solvers.margin import Ball, Margin, enclosing_ball, hard_margin
+from sievelab.solvers.margin import Ball, Margin, enclosing_ball, hard_margin, spread
 from sievelab.solvers.offset import best_offset
-from sievelab.solvers.outcome import Hyperplane
 from sievelab.solvers.shrinking import ShrinkingGram
 from sievelab.solvers.svm import is_tall
 
@@ -25,10 +24,10 @@ def _factors(
     return ball, hard_margin(K, y, limit / ball.squared_radius, start=start)
 
 
-def _factors_of(X: Data, y: Labels, limit: float, start: Vector | None = None) -> tuple[Ball, Margin]:
+def _factors_of(X: Data, y: Labels, limit: float) -> tuple[Ball, Margin]:
     """The same from the samples. Few of tall data's samples matter, so a working set grows until none is left out."""
     if not is_tall(X):
-        return _factors(gram(X), y, limit, start=start)
+        return _factors(gram(X), y, limit)
     batch = max(50, X.shape[1])
     rows = np.concatenate([np.flatnonzero(y > 0)[:batch], np.flatnonzero(y < 0)[:batch]])
     lengths = squared_norms(X.T)
@@ -46,32 +45,41 @@ def _factors_of(X: Data, y: Labels, limit: float, start: Vector | None = None) -
         rows = np.concatenate([rows, new])
 
 
-def separate(
-    X: Data, y: Labels, *, limit: float | None = None, start: Vector | None = None
-) -> tuple[Hyperplane, Vector] | None:
-    """The hard-margin SVM and its β, or None if the bound exceeds `limit` (by default, if X does not separate)."""
-    _, margin = _factors_of(X, y, limit or SEPARATION_LIMIT * y.size, start)
-    if not margin.separated:
-        return None
-    weights = margin.beta @ X
-    return Hyperplane(weights, best_offset(X @ weights, y, np.ones(y.size))), margin.beta
+def separate(X: Data, y: Labels) -> Vector | None:
+    """The hard-margin SVM's β, or None if X does not count as separating the samples."""
+    margin = _factors_of(X, y, SEPARATION_LIMIT * y.size)[1]
+    return margin.beta if margin.separated else None
+
+
+def separate_again(X: Data, y: Labels, start: Vector) -> Vector | None:
+    """The same for rescaled features, whose margin may be far narrower: None only if rounding errors would hide it."""
+    if is_tall(X):
+        margin = _factors_of(X, y, 1e10)[1]
+    else:
+        K = gram(X)
+        margin = hard_margin(K, y, 1e10 * y.size / float(K.trace()), start=start)
+    return margin.beta if margin.separated else None
 
 
 def best_prefix(X: Data, y: Labels, order: Indices, sizes: Sequence[int]) -> int | None:
     """The last of the falling `sizes` that gives `order[:size]` the least bound, or None if none separates.
 
-    Each size starts from the one before, and is abandoned as soon as it cannot beat the best so far.
+    Each size starts from the one before, and is abandoned as soon as it cannot beat the best so far: fewer
+    features never widen the margin, and any centre bounds the radius from below.
     """
     shrinking = None if is_tall(X) else ShrinkingGram(X)
     best, limit = None, float(SEPARATION_LIMIT * y.size)
-    centre, beta, previous = None, None, X.shape[1]
+    centre, beta, least_norm, previous = None, None, 0.0, X.shape[1]
     for size in sizes:
         if shrinking is None:
             ball, margin = _factors_of(columns(X, order[:size]), y, limit)
         else:
             shrinking.shrink(X, order[:size], order[size:previous])
+            previous = size
+            if centre is not None and spread(shrinking.K, centre) * least_norm > limit:
+                continue
             ball, margin = _factors(shrinking.K, y, limit, centre, beta)
         if margin.separated:
             best, limit = size, ball.squared_radius * margin.squared_norm * (1 + 1e-7)
-        centre, beta, previous = ball.beta, margin.beta, size
+        centre, beta, least_norm = ball.beta, margin.beta, margin.squared_norm
     return best

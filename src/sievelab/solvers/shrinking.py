@@ -3,8 +3,10 @@
 import numpy as np
 
 from sievelab.arrays import Data, Indices, Labels, Matrix, Vector, columns, gram
+from sievelab.solvers.backend import chosen_reference
+from sievelab.solvers.elimination import eliminate
 from sievelab.solvers.outcome import TOLERANCE, Hyperplane
-from sievelab.solvers.svm import is_tall, solve_linear
+from sievelab.solvers.svm import COARSE, box, is_tall, solve_linear
 
 REFRESH_RATIO = 100
 """Subtraction keeps the rounding errors of the larger matrix, so K is formed anew when its trace falls this much."""
@@ -15,15 +17,15 @@ class ShrinkingGram:
 
     def __init__(self, X: Data) -> None:
         self.K: Matrix = gram(X)
-        self._fresh_trace = self.K.trace()
+        self.least_trace = float(self.K.trace()) / REFRESH_RATIO
 
     def shrink(self, X: Data, kept: Indices, dropped: Indices) -> None:
         if dropped.size < kept.size:
             self.K -= gram(columns(X, dropped))
-            if self.K.trace() * REFRESH_RATIO > self._fresh_trace:
+            if self.K.trace() > self.least_trace:
                 return
         self.K = gram(columns(X, kept))
-        self._fresh_trace = self.K.trace()
+        self.least_trace = float(self.K.trace()) / REFRESH_RATIO
 
 
 class ShrinkingSVM:
@@ -57,6 +59,20 @@ class ShrinkingSVM:
         self.features, self._live = self.features[stays], self._live[stays]
         if 2 * self._live.size < self._X.shape[1]:
             self._compact()
+
+    def drop_weakest_repeatedly(self) -> Indices:
+        """Drop one feature at a time for as long as the compiled loop can; return them, the last dropped first.
+
+        It may drop none. The caller then takes a step by `fit` and `drop`, which cope with any data.
+        """
+        if self._gram is None or self._beta is None or not isinstance(self._X, np.ndarray) or chosen_reference():
+            return self.features[:0]
+        rows, ids, K = np.ascontiguousarray(self._X.T[self._live]), np.arange(self._live.size), self._gram.K.copy()
+        problem = (K, self._y.astype(float), *box(self._y, self._costs), self._beta, float(self._tol))
+        live = eliminate(rows, ids, *problem, COARSE, self._gram.least_trace / self._y.size)
+        dropped = self.features[ids[live:]]
+        self.drop(ids[live:])
+        return dropped
 
     def _compact(self) -> None:
         self._X, self._live = columns(self._X, self._live), np.arange(self._live.size)
