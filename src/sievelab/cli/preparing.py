@@ -1,0 +1,67 @@
+"""The flags of every command that fits on a data file: its two classes, and what is done to its values."""
+
+import argparse
+import math
+import sys
+from pathlib import Path
+
+from sievelab.datasets.dataset import Dataset
+from sievelab.evaluation.intake import Intake, take_in
+from sievelab.evaluation.preprocessing import Steps
+
+
+def add_preparing_arguments(parser: argparse.ArgumentParser) -> None:
+    classes = parser.add_argument_group("classes")
+    classes.add_argument("--classes", type=names, metavar="A,B", help="keep these two classes")
+    classes.add_argument("--positive", metavar="A", help="the positive class; without --classes, against all others")
+    classes.add_argument(
+        "--class-weight",
+        type=_class_weight,
+        metavar="WEIGHT",
+        help="'balanced', or the cost of an error on the positive class, that on the negative being 1",
+    )
+    steps = parser.add_argument_group("preprocessing", "Fitted on the training samples alone.")
+    transform = steps.add_mutually_exclusive_group()
+    transform.add_argument(
+        "--normalize", choices=["logcpm"], help="for read counts: log2(1 + counts per million), without low-count genes"
+    )
+    transform.add_argument("--log", action="store_true", help="take log2(1 + x)")
+    steps.add_argument("--most-variable", type=count, metavar="N", help="keep the N features of largest variance")
+    steps.add_argument("--batch", metavar="NAME", help="the column that names each sample's batch, to adjust for it")
+    parser.add_argument("--annotation", type=Path, metavar="FILE", help="a table from feature names to gene symbols")
+
+
+def steps_of(arguments: argparse.Namespace) -> Steps:
+    return Steps(arguments.normalize, arguments.log, arguments.most_variable)
+
+
+def intake_of(dataset: Dataset, arguments: argparse.Namespace) -> Intake:
+    """The two-class data, with any cautions printed. Read the file with `--batch` among its `info_columns`."""
+    choices = {name: getattr(arguments, name) for name in ("classes", "positive", "batch")}
+    intake = take_in(dataset, steps_of(arguments), **choices)
+    print_cautions(intake)
+    return intake
+
+
+def print_cautions(intake: Intake) -> None:
+    for caution in intake.cautions:
+        print(f"Warning: {caution}", file=sys.stderr)
+
+
+def names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",")]
+
+
+def count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"must be a whole number of at least 1, not {text!r}")
+    return int(text)
+
+
+def _class_weight(text: str) -> str | float:
+    try:
+        if text == "balanced" or 0 < float(text) < math.inf:
+            return text if text == "balanced" else float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"must be 'balanced' or a positive number, not {text!r}")
