@@ -13,6 +13,7 @@ COMMANDS = {
     "evaluate": "find out whether feature selection helps on your data, and which features to trust",
     "select": "fit one method on all the samples and write the features",
     "predict": "train on one file and label the samples of another",
+    "example": "copy the example data and plug-ins into a folder",
     "run": "run the packaged workflow in this folder",
     "verify": "recompute a random sample of a results folder's rows",
 }
