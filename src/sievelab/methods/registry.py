@@ -33,5 +33,9 @@ BUILT_IN: dict[str, Definition] = {
     "rfe": Definition("sievelab.methods.rfe:rank_by_elimination"),
     "lpsvm": Definition("sievelab.methods.lpsvm:select_by_l1"),
     "arom": Definition("sievelab.methods.arom:select_by_zero_norm"),
+    "fdr": Definition("sievelab.methods.fdr:select_by_fdr"),
+    "bh": Definition("sievelab.methods.bh:select_by_bh"),
+    "rit": Definition("sievelab.methods.rit:select_by_rit"),
+    "stability": Definition("sievelab.methods.stability:select_by_stability"),
     **SCORES,
 }
