@@ -4,6 +4,7 @@ import hashlib
 import importlib
 import importlib.util
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -19,13 +20,18 @@ def split_target(use: str) -> tuple[str, str]:
     return place, name
 
 
+def is_reference(value: object) -> bool:
+    """Whether a parameter's value names code in its turn, as `{use: ..., params: ...}`."""
+    return isinstance(value, Mapping) and isinstance(value.get("use"), str)
+
+
 def load(use: str) -> Any:
     place, name = split_target(use)
     try:
         module = _load_file(Path(place)) if place.endswith(".py") else importlib.import_module(place)
     except SievelabError:
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise SievelabError(f"cannot import {place}: {type(error).__name__}: {error}") from error
     if not hasattr(module, name):
         raise SievelabError(f"{place} has nothing called {name!r}")

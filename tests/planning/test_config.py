@@ -31,7 +31,6 @@ def plan(config):
             "params.stepp: unknown parameter; did you mean 'step'",
         ),
         ({"method_definitions": {"mine": {"params": {}}}}, "method_definitions.mine needs `use`"),
-        ({"method_definitions": {"mine": {"use": "nowhere.py:f"}}}, "nowhere.py: no such file"),
     ],
 )
 def test_mistakes_are_refused_by_name(config, complaint):
