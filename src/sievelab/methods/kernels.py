@@ -50,6 +50,18 @@ def scale_gamma(X: Data) -> float:
     return float(1 / (X.shape[1] * variance)) if variance > 0 else 1.0
 
 
+def spread(X: Data) -> float:
+    """The root of the rows' mean squared distance from their centre, or 1 if they are all equal.
+
+    Dividing by it gives C the same meaning whatever the number and the scale of the features.
+    """
+    if isinstance(X, np.ndarray):
+        variance = X.var(axis=0).sum()
+    else:
+        variance = squared_norms(X).sum() / X.shape[0] - np.square(X.mean(axis=0)).sum()
+    return float(np.sqrt(variance)) if variance > 0 else 1.0
+
+
 def _inner_products(A: Data, B: Data) -> Matrix:
     if isinstance(A, np.ndarray) or isinstance(B, np.ndarray):
         return np.ascontiguousarray(A @ B.T)

@@ -1,0 +1,167 @@
+"""The transductive SVM."""
+
+from numbers import Integral, Real
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.utils import Tags, check_array
+from sklearn.utils.validation import check_is_fitted
+
+from sievelab.arrays import Data, Labels, Matrix, Vector, dense
+from sievelab.errors import SievelabError
+from sievelab.estimators.base import Classifier, TwoClassEstimator
+from sievelab.estimators.inputs import checked_data, positive_number, training_data
+from sievelab.methods.kernels import Kernel, scale_gamma
+from sievelab.methods.tsvm import TOLERANCE, Search, Transduction, dual_refit, fit_tsvm, transduce
+
+KERNELS = ("linear", "poly", "rbf", "precomputed")
+
+
+class Transductive(TwoClassEstimator):
+    """Takes `X_unlabeled` in `fit`, and asks a pipeline for it without being told to."""
+
+    __metadata_request__fit: ClassVar = {"X_unlabeled": True}
+
+    def _search(self, max_switches: int | None = None) -> Search:
+        fraction, cost = self.positive_fraction, self.C_unlabeled
+        if fraction is not None and not (_is_number(fraction) and 0 <= fraction <= 1):
+            raise SievelabError(f"positive_fraction must be None or a number from 0 to 1, not {fraction!r}")
+        return Search(
+            C_unlabeled=None if cost is None else positive_number("C_unlabeled", cost),
+            positive_fraction=fraction,
+            max_switches=max_switches,
+            **self._svm_options(),
+        )
+
+    def _unlabeled(self, X_unlabeled: Any) -> Data | None:
+        try:
+            return None if _is_empty(X_unlabeled) else checked_data(self, X_unlabeled)
+        except ValueError as error:
+            raise SievelabError(f"X_unlabeled: {error}") from None
+
+
+class TransductiveSVC(Transductive, Classifier):
+    """Joachims' transductive SVM: it labels the rows of `X_unlabeled` so that the margin is wide around them too.
+
+    `C`, `kernel`, `gamma`, `degree`, `coef0`, `class_weight` and `tol` are as in `SVC`, which it equals without
+    unlabelled rows. `C_unlabeled` is their cost (default: `C`) and `positive_fraction` the share of them that goes to
+    `classes_[1]` (default: that of the labelled rows). `max_switches` limits the pairs of labels switched for each
+    refit; 1 is the original algorithm.
+
+    With `kernel="precomputed"`, X is the square kernel matrix of the labelled rows. `X_unlabeled`, and X in `predict`,
+    have a column for each labelled row and then one for each unlabelled row.
+
+    Fitting sets `transduction_` (the unlabelled rows' labels), `intercept_`, `n_iter_` (the SVMs solved) and, for the
+    linear kernel, `coef_`.
+
+    >>> X, y, U = [[0.0], [4.0]], ["a", "b"], [[0.5], [1.5], [2.5], [3.9], [4.5], [5.0]]
+    >>> TransductiveSVC(C=10).fit(X, y).predict([[2.5]]).tolist()
+    ['b']
+    >>> TransductiveSVC(C=10).fit(X, y, X_unlabeled=U).transduction_.tolist()
+    ['a', 'a', 'a', 'b', 'b', 'b']
+    """
+
+    def __init__(
+        self,
+        C: float = 1.0,
+        C_unlabeled: float | None = None,
+        kernel: str = "linear",
+        positive_fraction: float | None = None,
+        *,
+        gamma: float | str = "scale",
+        degree: int = 3,
+        coef0: float = 0.0,
+        class_weight: Any = None,
+        max_switches: int | None = None,
+        tol: float = TOLERANCE,
+    ) -> None:
+        self.C = C
+        self.C_unlabeled = C_unlabeled
+        self.kernel = kernel
+        self.positive_fraction = positive_fraction
+        self.gamma = gamma
+        self.degree = degree
+        self.coef0 = coef0
+        self.class_weight = class_weight
+        self.max_switches = max_switches
+        self.tol = tol
+
+    def fit(self, X: Any, y: Any, X_unlabeled: Any = None) -> Self:
+        X, y = training_data(self, X, y)
+        search = self._search(None if self.max_switches is None else _count("max_switches", self.max_switches))
+        self._kernel = self._checked_kernel(X)
+        for stale in ("coef_", "_support_rows", "_beta"):
+            vars(self).pop(stale, None)
+        if self.kernel == "precomputed":
+            found = self._fit_precomputed(dense(X), y, X_unlabeled, search)
+        else:
+            found, rows = fit_tsvm(X, y, self._unlabeled(X_unlabeled), self._kernel, search)
+            if found.fit.weights is not None:
+                self.coef_ = np.array([found.fit.weights])
+            elif found.fit.beta is not None:
+                support = np.flatnonzero(found.fit.beta)
+                self._support_rows, self._beta = rows[support], found.fit.beta[support]
+        self.transduction_ = self.classes_[(found.labels > 0).astype(np.intp)]
+        self.intercept_, self.n_iter_ = np.array([found.fit.offset]), found.refits
+        return self
+
+    def decision_function(self, X: Any) -> Vector:
+        check_is_fitted(self, "intercept_")
+        X = checked_data(self, X)
+        if self._kernel.name == "linear":
+            return X @ self.coef_[0] + self.intercept_[0]
+        if self._kernel.name == "precomputed":
+            return X @ self._beta + self.intercept_[0]
+        return self._kernel.expand(X, self._support_rows, self._beta) + self.intercept_[0]
+
+    def _checked_kernel(self, X: Data) -> Kernel:
+        if not isinstance(self.kernel, str) or self.kernel not in KERNELS:
+            raise SievelabError(f"kernel must be one of {', '.join(KERNELS)}, not {self.kernel!r}")
+        if self.kernel in ("linear", "precomputed"):
+            return Kernel(self.kernel)
+        gamma = scale_gamma(X) if self.gamma == "scale" else positive_number("gamma, unless it is 'scale',", self.gamma)
+        # Below 0 the kernel is indefinite, and the objective has no meaning as a margin.
+        if self.kernel == "poly" and not (_is_number(self.coef0) and 0 <= self.coef0 < np.inf):
+            raise SievelabError(f"coef0 must be a number from 0 up, not {self.coef0!r}")
+        return Kernel(self.kernel, gamma, _count("degree", self.degree), self.coef0)
+
+    def _fit_precomputed(self, K: Matrix, y: Labels, X_unlabeled: Any, search: Search) -> Transduction:
+        l = y.size
+        if K.shape != (l, l):
+            raise SievelabError(f"a precomputed kernel must be a square matrix, but X is {l} x {K.shape[1]}")
+        if not _is_empty(X_unlabeled):
+            lower = dense(check_array(X_unlabeled, accept_sparse=True, dtype=np.float64, input_name="X_unlabeled"))
+            if lower.shape[1] != l + len(lower):
+                raise SievelabError(
+                    f"with a precomputed kernel, X_unlabeled needs a column for each of the {l} labelled and"
+                    f" {len(lower)} unlabelled rows, but it has {lower.shape[1]}"
+                )
+            K = np.block([[K, lower[:, :l].T], [lower]])
+            self.n_features_in_ = len(K)
+            vars(self).pop("feature_names_in_", None)
+        slack = 1e-5 * max(K.max(), -K.min())
+        if any(np.abs(K[i] - K[:, i]).max() > slack for i in range(0, len(K), 1 + len(K) // 200)):
+            raise SievelabError("a precomputed kernel must be symmetric, with its rows and columns in the same order")
+        found = transduce(dual_refit(np.ascontiguousarray(K), search.tol), y, len(K) - l, search)
+        assert found.fit.beta is not None
+        self._beta = found.fit.beta
+        return found
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = self.kernel == "precomputed"
+        return tags
+
+
+def _is_empty(X_unlabeled: Any) -> bool:
+    return X_unlabeled is None or np.shape(X_unlabeled)[:1] == (0,)
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
+def _count(name: str, value: Any) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 1:
+        raise SievelabError(f"{name} must be a whole number from 1 up, not {value!r}")
+    return int(value)
