@@ -122,7 +122,7 @@ def _records(settings: Mapping[str, Any], data: Prepared | None) -> Iterator[dic
             record = shared | {"m": m, "replicate": replicate, "seed": seed}
             trial = restore(record, data)
             yield record | {
-                "delta": getattr(trial.scenario, "delta", None),
+                "delta": getattr(trial.scenario, "delta", scenario["params"].get("delta")),
                 "relevant": trial.columns_of(trial.scenario.relevant),
                 "optimal": trial.optimal,
             }

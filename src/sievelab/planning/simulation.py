@@ -37,7 +37,7 @@ class Cell:
 def simulation_study(name: str, settings: Settings, grid: Simulation, learners: Learners) -> Study:
     """The cells of a grid with m ≤ n, batched as it says."""
     sizes = [(m, n) for m in grid.m for n in grid.n if m <= n]
-    scenario = _scenario(name, settings, grid.scenario, grid.delta, sizes)
+    scenario = _scenario(name, settings, grid.scenario, grid.delta, sizes, insist=False)
     shared = {"scenario": scenario, "seed": settings.seed, "l": grid.l, "positive_fraction": grid.positive_fraction}
     batches = {
         STEM.format(m=span(ms), n=n, replicate=span(replicates)): shared
@@ -63,7 +63,7 @@ def cell_study(
     sizes: dict[tuple[str, float], list[tuple[int, int]]] = {}
     for cell in cells:
         sizes.setdefault((cell.scenario, cell.delta), []).append((cell.m, cell.n))
-    scenarios = {key: _scenario(name, settings, *key, sizes[key]) for key in sizes}
+    scenarios = {key: _scenario(name, settings, *key, sizes[key], insist=True) for key in sizes}
     listed = [
         {
             "scenario": scenarios[cell.scenario, cell.delta],
@@ -101,13 +101,15 @@ def _dataset(study: str, scenarios: Sequence[Mapping[str, Any]]) -> str | None:
 
 
 def _scenario(
-    study: str, settings: Settings, name: str, delta: float, sizes: Sequence[tuple[int, int]]
+    study: str, settings: Settings, name: str, delta: float, sizes: Sequence[tuple[int, int]], *, insist: bool
 ) -> dict[str, Any]:
+    """With `insist`, this delta overrides one in the scenario's definition, as a study that varies it needs."""
     definition = resolve("scenario", name, settings.scenario_definitions, BUILT_IN)
     scenario = loaded(f"scenario_definitions.{name}", definition, supplied=("m", "n"))
     if not (inspect.isclass(scenario) and issubclass(scenario, Scenario)):
         raise SievelabError(f"scenario {name!r}: {definition.use} is not a subclass of Scenario")
-    params = ({"delta": delta} if "delta" in inspect.signature(scenario).parameters else {}) | dict(definition.params)
+    signal = {"delta": delta} if "delta" in inspect.signature(scenario).parameters else {}
+    params = {**definition.params, **signal} if insist else {**signal, **definition.params}
     for m, n in sizes:
         try:
             scenario(m, n, **params)

@@ -35,7 +35,7 @@ BOXES = {
 }
 """Each box's centre, second line and colour."""
 
-ARROWS = [
+ARROWS: list[list[tuple[float, float]]] = [
     [(28, 25), (39.5, 25)],
     [(65.5, 25), (77, 25)],
     [(103, 25), (114.5, 25)],

@@ -47,6 +47,11 @@ class Scale:
     def mappable(self) -> ScalarMappable:
         return ScalarMappable(Normalize(self.low, self.high), colormaps[self.colours])
 
+    def ink(self, value: float) -> str:
+        """The colour in which to write on the colour of a value."""
+        colour = colormaps[self.colours]((value - self.low) / (self.high - self.low))
+        return "white" if np.dot(colour, (0.3, 0.59, 0.11, 0)) < 0.5 else "black"
+
 
 def _round_up(values: pd.Series) -> float:
     largest = np.nanmax(np.abs(values.to_numpy(dtype=float)), initial=0.01)
@@ -75,9 +80,10 @@ def draw_map(panel: Axes, cells: pd.DataFrame, scale: Scale) -> None:
     m, n, value = cells[["m", "n", "value"]].to_numpy(dtype=float).T
     values[np.searchsorted(ms, m), np.searchsorted(ns, n)] = value
     across, up = cell_edges(ns), cell_edges(ms)
-    colours = scale.mappable()
     # Edges in the cell's own colour close the hairlines that PDF viewers show between cells.
-    panel.pcolormesh(across, up, values, norm=colours.norm, cmap=colours.cmap, edgecolors="face", linewidth=0.15)
+    panel.pcolormesh(
+        across, up, values, vmin=scale.low, vmax=scale.high, cmap=scale.colours, edgecolors="face", linewidth=0.15
+    )
     log_axis(panel, "x", (across[0], across[-1]), ns)
     log_axis(panel, "y", (up[0], up[-1]), ms)
     panel.set_facecolor("0.85")
@@ -112,11 +118,9 @@ def add_numbered_map(figure: Figure, box: Box, cells: pd.DataFrame, scale: Scale
     across, up = np.log(cell_edges(ns)), np.log(cell_edges(ms))
     width, height = size_mm(panel)
     if np.diff(across).min() / np.ptp(across) * width > 3.6 * DIGIT_MM and np.diff(up).min() / np.ptp(up) * height > 3:
-        colours = scale.mappable()
         for m, n, value in cells[["m", "n", "value"]].dropna().to_numpy(dtype=float):
-            dark = np.dot(colours.to_rgba(value), (0.3, 0.59, 0.11, 0)) < 0.5
             number = f"{value:.2f}" if scale.high > 0.1 else f"{value:.3f}".removeprefix("0")
-            panel.text(n, m, number, ha="center", va="center", size=6, color="white" if dark else "black")
+            panel.text(n, m, number, ha="center", va="center", size=6, color=scale.ink(value))
     return panel
 
 
