@@ -1,9 +1,11 @@
 """Tests of association with the label, for one feature or for several together."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy.special import betainc, betaincinv
 
-from sievelab.arrays import Data, Indices, Labels, Matrix, Vector, columns, constant_columns, dense, squared_norms
+from sievelab.arrays import Data, Indices, Labels, Matrix, Vector, constant_columns, dense, squared_norms
 
 
 def unit_columns(X: Data) -> Matrix:
@@ -35,21 +37,39 @@ def critical_correlation(p: float, l: int) -> float:
     return float(np.sqrt(1 - betaincinv((l - 2) / 2, 0.5, min(p, 1.0)))) if l > 2 else np.inf
 
 
-def joint_p_values(Z: Matrix, y: Labels, groups: Indices) -> Vector:
-    """For each feature, the p-value of the F-test of its group. Groups are numbered from 0, and Z has unit columns.
+@dataclass(frozen=True)
+class GroupAxes:
+    """The principal axes of each group of features. They need no labels, so they serve any number of labellings."""
 
-    A column shorter than 1 counts as made up to that length by noise unrelated to anything.
-    """
-    sizes = np.bincount(groups)[groups]
-    by_group, with_label, p = np.argsort(groups, kind="stable"), unit_labels(y) @ Z, np.ones(groups.size)
-    for size in np.unique(sizes):
-        members = by_group[sizes[by_group] == size].reshape(-1, size)
-        vectors = columns(Z, members.ravel()).T.reshape(*members.shape, -1)
-        correlations = vectors @ vectors.transpose(0, 2, 1)
-        correlations[:, np.arange(size), np.arange(size)] = 1
-        variances, axes = np.linalg.eigh(correlations)
-        spanned = variances > 1e-10  # A copy of a column adds no degree of freedom.
-        along = np.einsum("gi,gij->gj", with_label[members], axes)
-        explained = np.divide(along**2, variances, out=np.zeros_like(along), where=spanned).sum(axis=1)
-        p[members] = p_of_fit(explained, spanned.sum(axis=1), y.size)[:, None]
-    return p
+    groups: Indices
+    """The group of each feature, numbered from 0 without gaps."""
+    axes: Matrix
+    """One row for each feature. Those of a group are orthonormal and span it; any left over are 0."""
+    ranks: Indices
+    leading: Indices
+    """For each group, the row of its first principal axis."""
+
+    @classmethod
+    def of(cls, Z: Matrix, groups: Indices) -> "GroupAxes":
+        """From unit columns. One shorter than 1 counts as made up to that length by noise unrelated to anything."""
+        sizes, by_group = np.bincount(groups), np.argsort(groups, kind="stable")
+        axes, ranks, leading = np.empty(Z.shape[::-1]), np.empty_like(sizes), np.empty_like(sizes)
+        for size in np.unique(sizes):
+            members = by_group[sizes[groups[by_group]] == size].reshape(-1, size)
+            vectors = Z.T[members]
+            correlations = vectors @ vectors.transpose(0, 2, 1)
+            correlations[:, np.arange(size), np.arange(size)] = 1
+            variances, directions = np.linalg.eigh(correlations)
+            spanned = variances > 1e-10  # A copy of a column adds no degree of freedom.
+            directions /= np.sqrt(np.where(spanned, variances, np.inf))[:, None, :]
+            axes[members] = directions.transpose(0, 2, 1) @ vectors
+            ranks[sizes == size], leading[sizes == size] = spanned.sum(axis=1), members[:, -1]
+        return cls(groups, axes, ranks, leading)
+
+    def joint_p_values(self, y: Labels) -> Vector:
+        """For each group, the F-test of all its features together."""
+        return p_of_fit(np.bincount(self.groups, (self.axes @ unit_labels(y)) ** 2), self.ranks, y.size)
+
+    def common_p_values(self, y: Labels) -> Vector:
+        """For each group, the t-test of its first principal component."""
+        return p_of_fit((self.axes @ unit_labels(y))[self.leading] ** 2, 1, y.size)
