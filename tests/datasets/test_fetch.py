@@ -13,7 +13,8 @@ import pytest
 import yaml
 
 from sievelab.datasets import download
-from sievelab.datasets.catalogue import load_catalogue, next_attempt
+from sievelab.datasets.attempts import next_attempt
+from sievelab.datasets.catalogue import load_catalogue
 from sievelab.datasets.status import read_status, read_verified
 from sievelab.errors import SievelabError
 from sievelab.jobs import fetch
@@ -228,18 +229,33 @@ def test_a_damaged_download_is_refused_and_then_replaced(project):
     assert read_verified(project.fetch(), "a.gz") == BODY
 
 
-@pytest.mark.parametrize("change", ["touched", "removed", "catalogue"])
+@pytest.mark.parametrize("change", ["edited", "removed", "catalogue"])
 def test_a_change_calls_for_another_attempt(project, change):
     copy = project.local / "a.gz"
     copy.write_bytes(BODY)
     assert project.fetch(attempt=4).attempt == project.attempt() == 4
-    if change == "touched":
-        os.utime(copy, (0, 0))
+    if change == "edited":
+        copy.write_bytes(BODY[::-1])
     elif change == "removed":
         copy.unlink()
     else:
         project.list_files({"a.gz": {"git_blob": GIT_BLOB}})
     assert project.attempt() == 5
+
+
+@pytest.mark.parametrize("change", ["touched", "copied", "moved"])
+def test_the_same_content_calls_for_no_attempt(project, change):
+    copy, other = project.local / "a.gz", project.local / "toy/a.gz"
+    copy.write_bytes(BODY)
+    status = project.fetch(attempt=4)
+    os.utime(copy, (0, 0))
+    if change != "touched":
+        other.parent.mkdir()
+        other.write_bytes(BODY)
+    if change == "moved":
+        copy.unlink()
+    assert project.attempt() == 4
+    assert read_verified(status, "a.gz") == BODY
 
 
 @pytest.mark.parametrize(("step", "missing"), [("whole", ()), ("wrong", ("extra.gz",))])
@@ -259,7 +275,8 @@ def test_an_optional_file_is_tried_once_downloads_are_allowed(project, server, m
 
 
 @pytest.mark.parametrize("text", ["", "[]", "{}", '{"files": 3}'])
-def test_a_damaged_status_is_named(project, text):
+def test_a_damaged_status_is_named_and_does_not_stop_the_next_run(project, text):
     project.status.write_text(text)
     with pytest.raises(SievelabError, match=r"toy\.json: damaged"):
-        project.attempt()
+        read_status(project.status)
+    assert project.attempt() == 0

@@ -17,9 +17,9 @@ def acquire(
     entry: Entry, search_paths: Sequence[str | Path], download_dir: Path, *, attempt: int, timeout: float, retries: int
 ) -> Status:
     """Find or download each file of a set, and report how it went. A set that cannot be had is not an error."""
+    searched = [*search_paths, download_dir]
     download_dir = download_dir.expanduser().resolve()
     folder = download_dir / entry.name
-    searched = [*search_paths, download_dir]
     copies = local_files(entry, searched)
     # Stamped before they are hashed, so that a copy which changes meanwhile is looked at again on the next run.
     stamps = stamps_of(copies.values())
@@ -47,6 +47,7 @@ def acquire(
         download_dir=download_dir,
         entry_digest=entry.digest,
         stamps=stamps,
+        search_paths=tuple(map(str, searched)),
     )
 
 

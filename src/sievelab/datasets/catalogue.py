@@ -10,7 +10,7 @@ from typing import Any
 
 import yaml
 
-from sievelab.datasets.status import read_status
+from sievelab.datasets.status import copies_of
 from sievelab.errors import SievelabError
 from sievelab.locations import WORKFLOW_ROOT
 
@@ -67,33 +67,14 @@ def offline() -> bool:
 
 def local_files(entry: Entry, search_paths: Iterable[str | Path]) -> dict[str, list[Path]]:
     """List the existing copies of each file, unverified, in the order of the search paths."""
-    roots = dict.fromkeys(Path(path).expanduser().resolve() for path in search_paths)
-    folders = dict.fromkeys(folder for root in roots for folder in (root / entry.name, root))
-    # Path.is_file raises in a folder that we may not enter.
-    return {
-        file.name: [folder / file.name for folder in folders if os.path.isfile(folder / file.name)]  # noqa: PTH113
-        for file in entry.files
-    }
+    roots = list(search_paths)
+    return {file.name: copies_of(entry.name, file.name, roots) for file in entry.files}
 
 
 def stamps_of(copies: Iterable[list[Path]]) -> dict[str, str]:
     """Note each copy's size and modification time, by which a change is seen without hashing."""
     stats = {str(path): path.stat() for paths in copies for path in paths}
     return {path: f"{stat.st_size}:{stat.st_mtime_ns}" for path, stat in stats.items()}
-
-
-def next_attempt(status_path: str | Path, entry: Entry, search_paths: Iterable[str | Path]) -> int:
-    """Number the attempt to get a set, so that the number changes just when trying again could change the outcome.
-
-    An optional file whose download has failed is no reason to try again: every run would redo the set's jobs.
-    """
-    if not Path(status_path).exists():
-        return 0
-    status = read_status(Path(status_path))
-    copies = local_files(entry, [*search_paths, status.download_dir])
-    changed = stamps_of(copies.values()) != status.stamps or entry.digest != status.entry_digest
-    wanted = not status.available or (bool(status.missing) and status.offline)
-    return status.attempt + 1 if changed or (wanted and not offline()) else status.attempt
 
 
 def _entry(name: str, fields: Any, place: str) -> Entry:

@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import os
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -35,6 +37,20 @@ class Status:
     entry_digest: str
     stamps: dict[str, str]
     """The size and modification time of every copy that was seen, by path."""
+    search_paths: tuple[str, ...] = ()
+    """As they were given, so that relative ones still hold when the working folder has been moved."""
+
+    def copies(self, file: str) -> list[Path]:
+        """Where a file was found, and the other places that now hold one of its name."""
+        return list(dict.fromkeys([self.files[file].path, *copies_of(self.name, file, self.search_paths)]))
+
+
+def copies_of(dataset: str, file: str, search_paths: Iterable[str | Path]) -> list[Path]:
+    """The existing copies of a set's file, unverified, in the order of the search paths."""
+    roots = (Path(path).expanduser().resolve() for path in search_paths)
+    places = dict.fromkeys(folder / file for root in roots for folder in (root / dataset, root))
+    # Path.is_file raises in a folder that we may not enter.
+    return [place for place in places if os.path.isfile(place)]  # noqa: PTH113
 
 
 def write_status(path: Path, status: Status) -> None:
@@ -48,7 +64,7 @@ def read_status(path: Path) -> Status:
             name: VerifiedFile(Path(file["path"]), file["sha256"], file["bytes"])
             for name, file in record["files"].items()
         }
-        record |= {key: tuple(record[key]) for key in ("missing", "notes")}
+        record |= {key: tuple(record[key]) for key in ("missing", "notes", "search_paths") if key in record}
         record["download_dir"] = Path(record["download_dir"])
         return Status(**record)
     except FileNotFoundError:
@@ -58,14 +74,17 @@ def read_status(path: Path) -> Status:
 
 
 def read_verified(status: Status, name: str) -> bytes:
-    """Return the contents of one of the set's files, refusing it if it has changed since it was found."""
+    """Return the contents of one of the set's files, from any copy that is the same as when it was found."""
     if name not in status.files:
         raise SievelabError(f"{status.name}: {name} is not among the files that were found")
-    file = status.files[name]
-    try:
-        contents = file.path.read_bytes()
-    except OSError as error:
-        raise SievelabError(f"{file.path}: can no longer be read ({error.strerror})") from None
-    if hashlib.sha256(contents).hexdigest() != file.sha256:
-        raise SievelabError(f"{file.path}: its checksum no longer matches. Restore or delete the file and run again.")
-    return contents
+    file, problems = status.files[name], []
+    for copy in status.copies(name):
+        try:
+            contents = copy.read_bytes()
+        except OSError as error:
+            problems.append(f"{copy}: can no longer be read ({error.strerror})")
+            continue
+        if hashlib.sha256(contents).hexdigest() == file.sha256:
+            return contents
+        problems.append(f"{copy}: its checksum no longer matches. Restore or delete the file and run again.")
+    raise SievelabError(problems[0])

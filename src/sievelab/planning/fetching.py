@@ -1,9 +1,12 @@
 """When the jobs that fetch data sets run, and what the user is told about them."""
 
+from contextlib import suppress
 from pathlib import Path
 
-from sievelab.datasets.catalogue import load_catalogue, next_attempt
+from sievelab.datasets.attempts import next_attempt
+from sievelab.datasets.catalogue import load_catalogue
 from sievelab.datasets.status import read_status
+from sievelab.errors import SievelabError
 from sievelab.planning.schema import Datasets
 from sievelab.planning.study import as_json
 
@@ -18,10 +21,9 @@ class Fetching:
         """A number that rises only when looking again could change the outcome; fixed for the length of a run."""
         if name not in self._attempts:
             path, settings = self._folder / f"{name}.status.json", self._settings
-            number = next_attempt(path, self.catalogue[name], settings.search_paths)
-            if settings.required and path.exists() and not (status := read_status(path)).available:
-                number = status.attempt + 1
-            self._attempts[name] = number
+            self._attempts[name] = next_attempt(
+                path, self.catalogue[name], settings.search_paths, required=settings.required
+            )
         return self._attempts[name]
 
     def job(self, name: str) -> str:
@@ -29,5 +31,8 @@ class Fetching:
 
     def missing(self) -> list[str]:
         """Why each set that this run needed is missing, and where to put it."""
-        paths = (self._folder / f"{name}.status.json" for name in self._attempts)
-        return [status.message for path in paths if path.exists() and not (status := read_status(path)).available]
+        messages = []
+        for name in self._attempts:
+            with suppress(SievelabError):  # The run may have ended before it wrote or mended the status.
+                messages.append(read_status(self._folder / f"{name}.status.json").message)
+        return [message for message in messages if message]
