@@ -1,5 +1,7 @@
 """Compile the solvers once, so that the jobs that follow only load them."""
 
+from functools import partial
+
 import numpy as np
 
 from sievelab.methods.lpsvm import select_by_l1
@@ -12,4 +14,5 @@ def run() -> None:
     rng = np.random.default_rng(0)
     X, y = rng.standard_normal((6, 8)), np.repeat([-1.0, 1.0], 3)
     select(rank_by_elimination, X, y, rng=rng)
+    select(partial(rank_by_elimination, step=1), X, y, rng=rng)
     select(select_by_l1, X, y, rng=rng)
