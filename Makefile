@@ -8,7 +8,7 @@ BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 RUN := $(BIN)/snakemake --cores $(CORES)
 
-.PHONY: paper challenge beyond all quick benchmark setup test lint
+.PHONY: paper challenge beyond all quick benchmark setup test test-cluster lint
 
 paper challenge beyond all: setup
 	@$(RUN) $@ $(ARGS)
@@ -16,11 +16,17 @@ paper challenge beyond all: setup
 quick: setup
 	@$(RUN) --configfile config/quick.yaml $(ARGS)
 
+# One peer is built for x86 alone; the benchmark does without it.
 benchmark: setup
+	-@$(BIN)/pip install --quiet --disable-pip-version-check -r envs/requirements-benchmark.txt
 	@$(BIN)/python -m benchmarks $(ARGS)
 
 test: setup
 	SIEVELAB_OFFLINE=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+# Starts a Slurm of its own on 127.0.0.1, and so needs root and Debian's packages; see docs/cluster.md.
+test-cluster: setup
+	SIEVELAB_OFFLINE=1 SIEVELAB_TEST_CLUSTER=1 $(BIN)/pytest tests/cluster $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check .

@@ -3,9 +3,9 @@ results_dir: results/quick
 
 simulation:
   m: [8, 16, 32]
-  n: [20, 80, 159, 316]
+  n: [20, 80, 316]
   replicates: 10
 
 microarray:
-  sizes: [20, 200, 2000]
+  sizes: [20, 2000]
   splits: 20

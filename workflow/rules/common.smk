@@ -1,27 +1,21 @@
 import atexit
 import sys
 from collections import defaultdict
-from contextlib import contextmanager
 from pathlib import Path
 
-from sievelab.errors import SievelabError
-from sievelab.locations import PACKAGE, WORKFLOW_ROOT, expose_commands
+from snakemake.settings.types import DeploymentMethod
+
+from sievelab.locations import PACKAGE, WORKFLOW_ROOT
 from sievelab.planning import microarray, simulation
 from sievelab.planning.config import load_settings
-from sievelab.planning.console import condense
+from sievelab.planning.console import condense, refusing as refusing_bad_config
+from sievelab.planning.environment import job_environment
 from sievelab.planning.fetching import Fetching
 from sievelab.planning.fingerprint import job_fingerprint
 from sievelab.planning.learners import learners
+from sievelab.planning.recovery import supervise
+from sievelab.planning.resources import needs
 from sievelab.planning.study import as_json
-
-
-@contextmanager
-def refusing_bad_config():
-    try:
-        yield
-    except SievelabError as error:
-        sys.exit(f"Error: {error}")
-
 
 with refusing_bad_config():
     SETTINGS = load_settings(config)
@@ -32,7 +26,7 @@ JOBS = f"{RESULTS}/jobs"
 LOGS = f"{RESULTS}/logs"
 TABLES = f"{RESULTS}/tables"
 FIGURES = f"{RESULTS}/figures"
-ENVIRONMENT = str(WORKFLOW_ROOT / "envs" / "environment.yaml")
+ENVIRONMENT = job_environment(conda=DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method)
 PAGE_SOURCES = sorted(
     [*(PACKAGE / "reporting/templates").glob("*.*"), *(WORKFLOW_ROOT / "workflow/report").glob("*.*")]
 )
@@ -42,7 +36,8 @@ STUDIES = {}
 TARGETS = defaultdict(list)
 SECTIONS = []
 
-expose_commands()
+with refusing_bad_config():
+    supervise(workflow, SETTINGS, STUDIES)
 
 
 wildcard_constraints:
@@ -76,6 +71,17 @@ def grows(amount):
     return lambda wildcards, attempt: amount * 2 ** (attempt - 1)
 
 
+def sized(stage, resource):
+    """A resource that also follows the size of the batch in `input.trials`."""
+
+    def amount(wildcards, input, attempt):
+        data = Path(input.data) if input.data else None
+        job = needs(study(wildcards), stage, Path(input.trials).stem, wildcards.get("method"), data, SETTINGS.solver)
+        return grows(getattr(job, resource))(wildcards, attempt)
+
+    return amount
+
+
 def contribute(target, section, files, datasets=()):
     """Add files to a target, and to the report a section that names the catalogue's data sets in its provenance."""
     TARGETS[target] += [*files, section]
@@ -107,7 +113,7 @@ onstart:
     if limiter and (limiter.max_jobs, limiter.timespan) == (100, 1):
         workflow.scheduler.job_rate_limiter = None
     # Not a rule: Snakemake overlooks changed params downstream of a job that must run, even across ancient().
-    shell("sievelab-job kernels")
+    shell("sievelab-job kernels 2> /dev/null || true")  # If it fails, so will the jobs, and they say why.
 
 
 onsuccess:

@@ -6,6 +6,9 @@ rule fetch:
     localrule: True
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=grows(300),
+        runtime=grows(30),
     params:
         attempt=lambda wildcards: FETCHING.attempt(wildcards.dataset),
         # Snakemake does not track a function of `output`, so another time-out or search path reruns nothing.
@@ -24,6 +27,9 @@ rule prostate:
     localrule: True
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=grows(1000),
+        runtime=grows(5),
     params:
         settings=lambda _: as_json(SETTINGS.microarray.model_dump(include={"genes", "standardize_arrays"})),
         code=job_fingerprint("prostate"),

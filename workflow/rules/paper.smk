@@ -22,6 +22,9 @@ rule sweep:
         f"{LOGS}/{{study}}/sweep/{CELLS}.log",
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=sized("sweep", "mem_mb"),
+        runtime=sized("sweep", "runtime"),
     params:
         settings=lambda wildcards: study(wildcards).sweep(SETTINGS.c_sweep.values, SETTINGS.solver),
     shell:
@@ -59,6 +62,9 @@ rule roc:
     localrule: True
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=grows(1000),
+        runtime=grows(5),
     params:
         m=ROC_M,
         code=job_fingerprint("roc"),
@@ -81,6 +87,9 @@ rule figures:
     localrule: True
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=grows(1000),
+        runtime=grows(5),
     params:
         tables=lambda _, input: Path(input.tables[0]).parent,
         out=lambda _, output: Path(output[0]).parent,
@@ -100,6 +109,9 @@ rule claims:
     localrule: True
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=grows(500),
+        runtime=grows(5),
     params:
         tables=subpath(output.table, parent=True),
         code=job_fingerprint("claims"),
@@ -120,6 +132,9 @@ rule paper_section:
     localrule: True
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=grows(500),
+        runtime=grows(5),
     params:
         tables=subpath(input.claims, parent=True),
         figures=lambda _, input: Path(input.figures[0]).parent,

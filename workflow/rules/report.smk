@@ -1,7 +1,26 @@
+rule settings:
+    output:
+        config=f"{RESULTS}/resolved_config.yaml",
+    log:
+        f"{LOGS}/settings.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=grows(100),
+        runtime=grows(5),
+    params:
+        settings=lambda _: SETTINGS.model_dump_json(),
+        code=job_fingerprint("settings"),
+    shell:
+        "sievelab-job settings --settings {params.settings:q} --out {output.config:q} 2> {log:q}"
+
+
 rule report:
     input:
         sections=lambda _: list(reported()),
         statuses=lambda _: sorted({status_of(name) for names in reported().values() for name in names}),
+        config=rules.settings.output.config,
     output:
         page=f"{RESULTS}/report.html",
     log:
@@ -9,6 +28,9 @@ rule report:
     localrule: True
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=grows(500),
+        runtime=grows(5),
     params:
         settings=lambda _: SETTINGS.model_dump_json(),
         code=job_fingerprint("report", files=PAGE_SOURCES),

@@ -13,6 +13,9 @@ rule simulate:
     localrule: True
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=grows(1000),
+        runtime=grows(5),
     params:
         settings=lambda wildcards: study(wildcards).plan(CELLS.format(**wildcards)),
     shell:
@@ -29,6 +32,9 @@ rule select:
         f"{LOGS}/{{study}}/selected/{{method}}/{CELLS}.log",
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=sized("select", "mem_mb"),
+        runtime=sized("select", "runtime"),
     params:
         settings=lambda wildcards: study(wildcards).select(wildcards.method),
     shell:
@@ -45,8 +51,12 @@ rule score:
         scores=f"{JOBS}/{{study}}/scores/{{method}}/{CELLS}.parquet",
     log:
         f"{LOGS}/{{study}}/scores/{{method}}/{CELLS}.log",
+    localrule: True
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=sized("score", "mem_mb"),
+        runtime=sized("score", "runtime"),
     params:
         settings=lambda wildcards: study(wildcards).score(),
     shell:
@@ -96,6 +106,9 @@ rule tabulate:
     localrule: True
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=grows(1000),
+        runtime=grows(10),
     params:
         code=job_fingerprint("tabulate"),
     shell:

@@ -1,15 +1,35 @@
 """A run's progress in a few lines. Snakemake's whole account stays in .snakemake/log, and `--verbose` shows it."""
 
 import logging
+import re
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+from sievelab.errors import SievelabError
 
 SECONDS_BETWEEN_LINES = 60
 ERRORS_SHOWN_PER_RULE = 3
 
-ROUTINE_EVENTS = {"job_info", "job_started", "job_finished", "group_info", "resources_info", "run_info"}
-ROUTINE_TEXTS = ("Select jobs to execute", "Execute ", "Job failed, going on", "Removing output files of failed job")
+ROUTINE_EVENTS = {
+    *("workflow_started", "run_info", "resources_info"),
+    *("job_info", "job_started", "job_finished", "group_info"),
+}
+ROUTINE_TEXTS = re.compile(
+    r"Select jobs to execute|Execute |Job failed, going on|Removing output files of failed job|Activating conda"
+    r"|Job \d+ has been submitted|Submitted job \d+|Conda environments: ignored|Using shell|Assuming unrestricted"
+)
+
+
+@contextmanager
+def refusing() -> Iterator[None]:
+    """End the run with an error's message, where Snakemake would show a traceback."""
+    try:
+        yield
+    except SievelabError as error:
+        sys.exit(f"Error: {error}")
 
 
 class Digest(logging.Filter):
@@ -27,7 +47,7 @@ class Digest(logging.Filter):
             self._progress(vars(record)["done"], vars(record)["total"])
         elif event == "job_error":
             return not self._failure(vars(record)["rule_name"], vars(record)["log"])
-        elif event not in ROUTINE_EVENTS and not text.startswith(ROUTINE_TEXTS):
+        elif event not in ROUTINE_EVENTS and not ROUTINE_TEXTS.match(text):
             return "CalledProcessError" not in text
         return False
 
@@ -41,7 +61,9 @@ class Digest(logging.Filter):
     def _failure(self, rule: str, logs: list[str]) -> bool:
         """Show what the job said last. Return False if it said nothing, so that Snakemake's message stands."""
         said = "".join(Path(log).read_text(errors="replace") for log in logs if Path(log).is_file()).strip()
-        if not said:
+        if said.endswith("KeyboardInterrupt"):
+            return True
+        if not said or said.splitlines()[-1].startswith("usage: {"):
             return False
         start = f"\n{said}".rfind("\nError: ")
         cause = said[start:] if start >= 0 else f"Error: {said.splitlines()[-1]}"

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
@@ -40,6 +40,10 @@ class Study:
         folders = [f"{stage}/{method}" for method in self.learners] if stage in ("selected", "scores") else [stage]
         stems = self.batches if batches is None else batches
         return [f"{self.name}/{folder}/{stem}.parquet" for folder in folders for stem in stems]
+
+    def stored(self) -> dict[str, Any]:
+        """The fields as JSON holds them; `Study(**stored)` is the study again."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def plan(self, batch: str) -> str:
         return as_json({**self.batches[batch], **self._shared["plan"]})

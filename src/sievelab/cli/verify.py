@@ -1,0 +1,164 @@
+"""`sievelab verify`: audit a results folder from what is stored in it."""
+
+import argparse
+import json
+import random
+import re
+import tempfile
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from sievelab.errors import SievelabError
+from sievelab.jobs import plan, score, select
+from sievelab.loading import load
+from sievelab.planning.fingerprint import fingerprint
+from sievelab.planning.study import Study
+from sievelab.storage.ledger import Entry, Ledger, checksum
+from sievelab.storage.tables import read_rows, read_table, write_table
+
+TOLERANCE = 1e-6
+"""Relative and absolute. Another CPU or BLAS may differ in the last digits."""
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Source:
+    """The rows of one job: a method on a batch of a study's trials."""
+
+    study: Study
+    method: str
+    batch: str
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, nargs="?", default=Path("results"), help="default: results")
+    parser.add_argument("--rows", type=int, default=30, metavar="N", help="rows of each table (default: 30)")
+    parser.add_argument("--seed", type=int, help="of the sample (default: a new one, which is printed)")
+    parser.add_argument(
+        "--plugins", action="store_true", help="also run code that the folder names and that is not part of sievelab"
+    )
+
+
+def run(arguments: argparse.Namespace) -> None:
+    folder, ledger = arguments.folder, Ledger(arguments.folder)
+    if not ledger.entries:
+        raise SievelabError(f"{folder}: not a results folder (no readable {ledger.path.name} in it)")
+    if arguments.rows < 1:
+        raise SievelabError(f"--rows must be at least 1, not {arguments.rows}")
+    seed = random.randrange(10**6) if arguments.seed is None else arguments.seed
+    present = [entry for entry in ledger.entries.values() if (folder / entry.file).is_file()]
+    faults = [f"{e.file} is not as it was written" for e in present if checksum(folder / e.file) != e.sha256]
+    print(f"{len(present) - len(faults)} of {len(present)} files match their checksums")
+    recomputed = 0
+    with tempfile.TemporaryDirectory() as scratch, threadpool_limits(1):
+        auditor = Auditor(folder, Path(scratch), arguments.plugins)
+        for entry in sorted((entry for entry in ledger.entries.values() if entry.studies), key=lambda e: e.file):
+            try:
+                outcomes = list(auditor.audit(entry, arguments.rows, random.Random(f"{seed} {entry.file}")))
+            except SievelabError as error:
+                faults.append(str(error))
+                continue
+            print(f"{entry.file}: {outcomes.count(None)} of {len(outcomes)} recomputed rows agree", flush=True)
+            faults += [f"{entry.file}: {outcome}" for outcome in outcomes if outcome]
+            recomputed += len(outcomes)
+    if auditor.skipped:
+        print(f"Not recomputed without --plugins: {', '.join(sorted(auditor.skipped))}")
+    if not (faults or recomputed):
+        faults.append("it has no row that could be recomputed")
+    if faults:
+        other_code = [f"(the code of {name} has changed since the run)" for name in sorted(auditor.changed)]
+        raise SievelabError("\n  ".join([f"{folder} fails the audit (--seed {seed}):", *faults, *other_code]))
+    print(f"{folder} passes the audit (--seed {seed}).")
+
+
+class Auditor:
+    """Recomputes rows from their seeds, by the workflow's own jobs. It reads no job's file."""
+
+    def __init__(self, folder: Path, scratch: Path, plugins: bool) -> None:
+        self._folder, self._scratch, self._plugins = folder, scratch, plugins
+        self.skipped: set[str] = set()
+        self.changed: set[str] = set()
+
+    def audit(self, table: Entry, rows: int, rng: random.Random) -> Iterator[str | None]:
+        """For each sampled row, how the table departs from it, or None."""
+        stored = read_rows(self._folder / table.file)
+        sources = [source for study in table.studies for source in self._sources(Study(**study))]
+        rng.shuffle(sources)
+        # Every job has a row in the sample before any has two.
+        for place, source in enumerate(sources):
+            if rows == 0:
+                break
+            for keys, row in self._recompute(source, -(-rows // (len(sources) - place)), rng):
+                rows -= 1
+                yield _departure(keys, row, stored)
+
+    def _sources(self, study: Study) -> Iterator[Source]:
+        for method, learner in study.learners.items():
+            named = [f"{study.protocol}:plan", f"{study.scorer}:score", *_uses([learner, study.batches])]
+            if self._plugins or all(map(_is_sievelab, set(named))):
+                yield from (Source(study, method, batch) for batch in study.batches)
+            else:
+                self.skipped.add(f"{method} in {study.name}")
+
+    def _recompute(self, source: Source, rows: int, rng: random.Random) -> Iterator[tuple[list[str], Row]]:
+        study, learner = source.study, source.study.learners[source.method]
+        trials, selected, scores = (self._scratch / f"{name}.parquet" for name in ("trials", "selected", "scores"))
+        data = self._folder / "data" / f"{study.data}.parquet" if study.data else None
+        plan.run(json.loads(study.plan(source.batch)), trials, data)
+        planned = read_table(trials)
+        if not planned.num_rows:  # Its data set was missing.
+            return
+        write_table(trials, planned.take(sorted(rng.sample(range(len(planned)), min(rows, len(planned))))))
+        select.run(json.loads(study.select(source.method)), trials, selected, data)
+        score.run(json.loads(study.score()), trials, selected, scores, data)
+        if learner["method_code"] != fingerprint(learner["use"]):
+            self.changed.add(source.method)
+        keys = [*(field.name for field in load(f"{study.protocol}:KEYS")), "method"]
+        for model, metrics in zip(read_rows(selected), read_rows(scores), strict=True):
+            yield keys, model | metrics
+
+
+def _uses(settings: Any) -> Iterator[str]:
+    """The code that settings name, at any depth."""
+    if isinstance(settings, Mapping):
+        if isinstance(settings.get("use"), str):
+            yield settings["use"]
+        settings = list(settings.values())
+    for item in settings if isinstance(settings, list) else ():
+        yield from _uses(item)
+
+
+def _is_sievelab(use: str) -> bool:
+    """Whether the code is one of the package's methods, scenarios or protocols. A folder may come from anyone."""
+    own = r"sievelab\.(methods|simulation|evaluation|recipes)(\.(?!py\b)\w+)+"
+    return bool(re.fullmatch(rf"{own}:\w+", use) and re.fullmatch(own, getattr(load(use), "__module__", "")))
+
+
+def _departure(keys: list[str], row: Row, stored: list[Row]) -> str | None:
+    """Studies that share a table may share keys as well, so the nearest of the rows with these keys is taken."""
+    case = ", ".join(f"{key} = {row[key]}" for key in keys)
+    found = [
+        [
+            f"{name} differ" if np.ndim(row[name]) else f"{name} is {other[name]}, recomputed {row[name]}"
+            for name in other
+            if name in row and not _same(other[name], row[name])
+        ]
+        for other in stored
+        if all(other.get(key, row[key]) == row[key] for key in keys)
+    ]
+    differences = min(found, key=len, default=["no such row"])
+    return f"{case}: {'; '.join(differences)}" if differences else None
+
+
+def _same(stored: Any, recomputed: Any) -> bool:
+    if np.shape(stored) != np.shape(recomputed):
+        return False
+    if np.asarray(stored).dtype.kind == np.asarray(recomputed).dtype.kind == "f":
+        return bool(np.allclose(stored, recomputed, TOLERANCE, TOLERANCE, equal_nan=True))
+    return bool(np.array_equal(stored, recomputed))

@@ -1,0 +1,58 @@
+"""A results folder's own record of its files: the checksum of each, and a hash of what it was made from."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from sievelab.storage.atomic import write_text
+
+
+@dataclass(frozen=True)
+class Entry:
+    file: str
+    """The path below the results folder."""
+    sha256: str
+    recipe: str
+    studies: Sequence[dict[str, Any]] = field(default_factory=list)
+    """For a table of studies' rows, all that is needed to compute them again."""
+
+
+class Ledger:
+    """One JSON line is appended for each file that is made, so a run that dies loses one line at most."""
+
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / "ledger.jsonl"
+        self.entries: dict[str, Entry] = {}
+        lines = self.path.read_bytes().splitlines(keepends=True) if self.path.is_file() else []
+        for line in lines:
+            try:
+                entry = Entry(**json.loads(line))
+                self.entries[entry.file] = entry
+            except (ValueError, TypeError):
+                continue  # Its file counts as unknown, and is made again.
+        self._lines = len(lines)
+        self._cut_short = bool(lines) and not lines[-1].endswith(b"\n")
+
+    def record(self, entry: Entry) -> None:
+        with self.path.open("a", encoding="utf-8") as stream:
+            stream.write("\n" * self._cut_short + _line(entry))
+        self.entries[entry.file], self._cut_short = entry, False
+        self._lines += 1
+
+    def compact(self) -> None:
+        """Drop the lines that later ones have replaced."""
+        if self._lines > len(self.entries):
+            write_text(self.path, "".join(_line(self.entries[file]) for file in sorted(self.entries)))
+            self._lines, self._cut_short = len(self.entries), False
+
+
+def _line(entry: Entry) -> str:
+    return json.dumps({name: value for name, value in vars(entry).items() if value}) + "\n"
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
