@@ -8,12 +8,12 @@ beyond:
     delta: [0.15, 0.25, 0.35, 0.5, 0.7]
     m: [4, 16, 64, 256]
     n: 1000
-    # A fit costs about four times as much at each doubling of l, and five times as much again with `cv`.
+    # A fit costs about three times as much at each doubling of l, and four times as much again with `cv`.
     samples:
-      - {l: 50, replicates: 40, cv: true}
-      - {l: 100, replicates: 30, cv: true}
-      - {l: 200, replicates: 20, cv: false}
-      - {l: 400, replicates: 10, cv: false}
+      - {l: 50, replicates: 50, cv: true}
+      - {l: 100, replicates: 40, cv: true}
+      - {l: 200, replicates: 24, cv: false}
+      - {l: 400, replicates: 16, cv: false}
     # Ranking methods that are cut by inner cross-validation as well as by the bound, where `cv` is true.
     cv_methods: [pc, wr, rfe]
 
