@@ -4,10 +4,11 @@ import os
 import re
 
 import numpy as np
-import scipy.sparse
 
 from sievelab.arrays import Data, Labels, Vector
 from sievelab.datasets.readers.limits import check_shape
+from sievelab.datasets.dataset import Dataset
+from sievelab.datasets.readers.request import Request
 from sievelab.datasets.readers.source import Source
 from sievelab.datasets.readers.sparse import assemble, read_numbers, read_pairs
 
@@ -59,8 +60,8 @@ def parse_matrix(source: Source, n_features: int | None) -> Data:
     return np.vstack([row for _, row in filled])
 
 
-def describe(X: Data) -> str:
-    return f"NIPS 2003 {'sparse' if scipy.sparse.issparse(X) else 'dense'}"
+def read(source: Source, request: Request) -> Dataset:
+    return Dataset(parse_matrix(source, request.n_features), None, (), ())
 
 
 def _are_indices(row: Vector) -> bool:

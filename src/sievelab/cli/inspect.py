@@ -1,0 +1,86 @@
+"""`sievelab inspect`: how a data file is understood."""
+
+import argparse
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sievelab.cli.reading import add_reading_arguments, reading_options
+from sievelab.datasets.dataset import Dataset
+from sievelab.datasets.names import counted, listing
+from sievelab.datasets.readers.labels import LabelsNeeded, candidates, describe
+from sievelab.datasets.reading import read_dataset
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="the data")
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    add_reading_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    try:
+        data = read_dataset(arguments.file, **reading_options(arguments))
+    except LabelsNeeded as undecided:
+        if undecided.data is None:
+            raise
+        data = undecided.data
+    facts = _facts(data)
+    print(json.dumps(facts, indent=2) if arguments.json else _report(data, facts))
+
+
+def _facts(data: Dataset) -> dict[str, Any]:
+    values = data.X if isinstance(data.X, np.ndarray) else data.X.data
+    return {
+        "samples": data.X.shape[0],
+        "features": data.X.shape[1],
+        "classes": data.classes,
+        "label": data.label,
+        "candidates": candidates(data.sample_info),
+        "missing": int(np.isnan(values).sum()),
+        "format": data.format,
+        "orientation": data.orientation,
+        "notes": list(data.notes),
+    }
+
+
+def _report(data: Dataset, facts: dict[str, Any]) -> str:
+    dense = isinstance(data.X, np.ndarray)
+    values = data.X if dense else np.append(data.X.data, 0)
+    kind = f"{facts['missing']:,} missing" + ("" if dense else f", {data.X.nnz:,} not zero")
+    rows = {
+        "File": f"{data.source} ({data.format}, {data.orientation.replace('-', ' ')})",
+        "Samples": f"{facts['samples']:,}: {listing(data.sample_ids, 4)}",
+        "Features": f"{facts['features']:,}: {listing(data.feature_names, 4)}",
+        "Values": f"{np.nanmin(values):.6g} to {np.nanmax(values):.6g}, {kind}",
+        "Classes": f"{describe(data.classes)} (from {data.label!r})" if data.label else "not chosen",
+        "Sample info": listing(data.sample_info),
+        "Annotation": listing(data.feature_info),
+    }
+    lines = [f"{name:<13}{text}" for name, text in rows.items() if text]
+    if facts["candidates"]:
+        lines += ["", "Other candidates for --label:" if data.label else "Pick the classes with --label NAME:"]
+        lines += [f"  {name!r}: {describe(counts)}" for name, counts in facts["candidates"].items()]
+    elif not data.label:
+        lines += ["", "No classes were found. Name their column or row with --label, or their file with --labels."]
+    lines += ["", *(f"- {note}" for note in (*data.notes, *_cautions(data)))]
+    # A file's text must not be able to steer the terminal.
+    return "\n".join("".join(c if c.isprintable() else repr(c)[1:-1] for c in line) for line in lines)
+
+
+def _cautions(data: Dataset) -> list[str]:
+    sizes = data.classes
+    if len(sizes) == 2:
+        negative, positive = data.two_classes()[2]
+        said = [f"{positive!r} is the positive class and {negative!r} the negative, unless --positive says otherwise."]
+    elif len(sizes) > 2:
+        said = ["Pick two classes with --classes A,B, or one against the rest with --positive A."]
+    else:
+        said = ["There is only one class, and a comparison needs two."] * len(sizes)
+    if len(sizes) > 1 and min(sizes.values()) < 10:
+        said.append(
+            f"The smallest class has {counted(min(sizes.values()), 'sample')}: too few for a trustworthy error rate."
+        )
+    return said

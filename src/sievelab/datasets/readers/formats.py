@@ -1,0 +1,72 @@
+"""Recognising a file's format, and handing it to its reader. A reader's libraries load only when it is needed."""
+
+import importlib
+import re
+
+from sievelab.datasets.dataset import Dataset
+from sievelab.datasets.read_options import Format, ReadOptions
+from sievelab.datasets.readers.grid import Grid
+from sievelab.datasets.readers.layout import read_table
+from sievelab.datasets.readers.request import Request
+from sievelab.datasets.readers.source import Source
+
+MAGIC: dict[Format, tuple[bytes, ...]] = {
+    "xlsx": (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"),
+    "parquet": (b"PAR1",),
+    "mat": (b"MATLAB ",),
+    "r": (b"RDX", b"RDA2\n", b"RDA3\n", b"X\n\0\0", b"A\n2\n1", b"A\n3\n2"),
+}
+SUFFIXES: dict[str, Format] = {".mat": "mat", ".rda": "r", ".rdata": "r", ".rds": "r", ".parquet": "parquet"}
+GRIDS = {"text": "delimited", "xlsx": "workbook", "parquet": "parquet"}
+"""The modules that have a `read_grid(source, options)`."""
+DATASETS = {
+    "gct": "gct",
+    "geo": "geo",
+    "arff": "arff",
+    "svmlight": "svmlight",
+    "nips": "nips",
+    "mat": "matlab",
+    "r": "rdata",
+}
+"""The modules that have a `read(source, request)`."""
+
+
+def detect_format(source: Source) -> Format:
+    for name, starts in MAGIC.items():
+        if source.contents.startswith(starts):
+            return name
+    if source.suffix in SUFFIXES:
+        return SUFFIXES[source.suffix]
+    top = [line[:2000].strip() for line in source.lines[:500] if line.strip()]
+    if any(re.match(r'"?#1\.[23]\b', line) for line in top[:1]):
+        return "gct"
+    if any(re.match(r'"?!(Series_|Sample_|series_matrix)', line) for line in top[:10]):
+        return "geo"
+    if any(re.match(r"(?i)@(relation|attribute)\s", line) for line in top):
+        return "arff"
+    rows = [line for line in top if not line.startswith("#")][:20]
+    if any(re.match(r"[^\s:]+\s+(qid:\d+\s+)?\d+:[-+.\deE]+(\s+\d+:|\s*$|\s*#)", line) for line in rows[:5]):
+        return "svmlight"
+    if any(re.match(r"\d+:[-+.\deE]+(\s|$)", line) for line in rows[:1]):
+        return "nips"
+    if source.suffix == ".data" and all(re.fullmatch(r"[-+.\deE\s]*", line) for line in rows):
+        return "nips"
+    return "text"
+
+
+def open_grid(source: Source, options: ReadOptions) -> Grid:
+    """A plain table, such as one of labels or of annotation."""
+    name = detect_format(source)
+    if name in MAGIC and name not in GRIDS:
+        raise source.error("is not a table of text, a workbook or a Parquet file.")
+    grid: Grid = importlib.import_module(f"{__package__}.{GRIDS.get(name, 'delimited')}").read_grid(source, options)
+    return grid
+
+
+def read_format(name: Format, source: Source, request: Request) -> Dataset:
+    """The samples, not yet labelled. Their names and those of the features may be absent or repeated."""
+    reader = importlib.import_module(f"{__package__}.{(GRIDS | DATASETS)[name]}")
+    if name in GRIDS:
+        return read_table(reader.read_grid(source, request.options), request)
+    data: Dataset = reader.read(source, request)
+    return data

@@ -1,0 +1,180 @@
+"""A second file that describes the samples, and joining it to them."""
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from sievelab.datasets.dataset import Dataset
+from sievelab.datasets.names import class_key, counted, listing, told_apart
+from sievelab.datasets.read_options import ReadOptions
+from sievelab.datasets.readers import vocabulary
+from sievelab.datasets.readers.formats import open_grid
+from sievelab.datasets.readers.grid import Grid
+from sievelab.datasets.readers.source import Source
+from sievelab.datasets.readers.table import split_header, trim
+from sievelab.errors import SievelabError
+
+Columns = dict[str, tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class LabelFile:
+    path: Path
+    columns: Columns
+    notes: list[str]
+
+    @property
+    def count(self) -> int:
+        return len(next(iter(self.columns.values())))
+
+    @property
+    def id_columns(self) -> Columns:
+        """Those that could name samples. A file's only column holds its classes."""
+        if len(self.columns) == 1:
+            return {}
+        return {
+            name: cells
+            for name, cells in self.columns.items()
+            if vocabulary.names_ids(name) or not vocabulary.repeats(cells)
+        }
+
+    @property
+    def ids(self) -> frozenset[str]:
+        return frozenset(vocabulary.id_key(cell) for cells in self.id_columns.values() for cell in cells if cell)
+
+
+def read_label_file(path: Path, options: ReadOptions) -> LabelFile:
+    source = Source.open(path, options.encoding)
+    if source.suffix == ".cls" or re.match(rb"\d+[ \t]+\d+[ \t]+1\s+#", source.contents):
+        return LabelFile(path, {"class": _read_cls(source)}, source.notes)
+    # Its numbers are only ever used as text, so no decimal mark can be wrong.
+    columns = _read_columns(open_grid(source, ReadOptions(decimal="point")))
+    return LabelFile(path, columns, [note for note in source.notes if " is separated by " not in note])
+
+
+def join(data: Dataset, labels: LabelFile, notes: list[str]) -> tuple[Dataset, list[str]]:
+    """The samples with the file's columns, and the names of those. A sample that it lacks has '' in each."""
+    size = data.X.shape[0]
+    key, rows = _match(data, labels)
+    if key is not None:
+        notes.append(f"Samples were joined to {labels.path.name} by its column {key!r}.")
+        if unused := labels.count - len(set(rows) - {None}):
+            notes.append(f"{counted(unused, 'row')} of {labels.path.name} matched no sample here.")
+    elif data.sample_ids and (
+        theirs := next(
+            (
+                cells
+                for name, cells in labels.id_columns.items()
+                if name == next(iter(labels.columns)) or vocabulary.names_ids(name)
+            ),
+            None,
+        )
+    ):
+        raise SievelabError(
+            f"{labels.path}: none of its ids ({listing(theirs, 3)}) names a sample of {data.source} "
+            f"({listing(data.sample_ids, 3)}). Make them agree, or give one label a line in the samples' order."
+        )
+    elif labels.count != size:
+        raise SievelabError(
+            f"{labels.path}: has {counted(labels.count, 'label')}, but {data.source} has {counted(size, 'sample')}."
+        )
+    else:
+        notes.append(
+            f"The labels of {labels.path.name} were taken in the order of the samples, as there are no ids to join by."
+        )
+        rows = list(range(size))
+    added = {name: tuple("" if row is None else cells[row] for row in rows) for name, cells in labels.columns.items()}
+    own = {
+        f"{name} ({Path(data.source).name})" if name in added else name: cells
+        for name, cells in data.sample_info.items()
+    }
+    return replace(data, sample_info=own | added, label=None), [name for name in added if name != key]
+
+
+def _match(data: Dataset, labels: LabelFile) -> tuple[str | None, list[int | None]]:
+    """The column of the label file that names the most samples, and each sample's row."""
+    best: tuple[int, str | None, list[int | None]] = (0, None, [])
+    clash = None
+    others = [
+        cells for name, cells in data.sample_info.items() if vocabulary.names_ids(name) or not vocabulary.repeats(cells)
+    ]
+    for place, ours in enumerate([data.sample_ids, *others]):
+        for name, theirs in labels.id_columns.items():
+            for key in (str, vocabulary.id_key):
+                index: dict[str, list[int]] = {}
+                for row, cell in enumerate(theirs):
+                    index.setdefault(key(cell), []).append(row)
+                found = [index.get(key(cell), []) if cell else [] for cell in ours]
+                merged = len(set(map(key, ours))) < len(set(ours))
+                count = sum(map(bool, found))
+                if count > best[0] and not merged and (place == 0 or count > len(ours) / 2):
+                    best = (count, name, [rows[0] if rows else None for rows in found])
+                    clash = next((theirs[rows[0]] for rows in found if _differ(labels, rows)), None)
+        if best[0] > data.X.shape[0] / 2 or (best[0] > 1 and place == 0):
+            break
+    if clash is not None:
+        raise SievelabError(f"{labels.path}: {clash!r} is in several rows that disagree.")
+    return best[1:]
+
+
+def _differ(labels: LabelFile, rows: list[int]) -> bool:
+    return len(rows) > 1 and any(len({class_key(cells[row]) for row in rows}) > 1 for cells in labels.columns.values())
+
+
+def _read_columns(grid: Grid) -> Columns:
+    rows, columns = trim(grid)
+    first = [grid.row(rows[0])[column] for column in columns]
+    if rows.size == 1 and not grid.named:
+        return {"label": tuple(first[1:] if vocabulary.word(first[0]) in vocabulary.GROUPING_NAMES else first)}
+    cells = grid.columns(rows, columns)
+    if columns.size > max(rows.size, 3) and not grid.named and _runs_across(first, grid.row(rows[1])):
+        across = [[grid.row(row)[column] for column in columns] for row in rows]
+        return dict(
+            zip(told_apart([row[0] or "id" for row in across])[0], (tuple(row[1:]) for row in across), strict=True)
+        )
+    recurs = [bool(column[0]) and class_key(column[0]) in map(class_key, set(column[1:])) for column in cells.values()]
+    named = (vocabulary.names_ids(first[0]) or not first[0]) and not recurs[0]
+    numbers = not grid.text[rows[0]].any()
+    table = split_header(grid, rows, columns, 0 if grid.named or named or not (any(recurs) or numbers) else None)
+    texts = table.texts(columns)
+    # Row numbers, as R and pandas write them, would join to any other row numbers.
+    if table.header and not table.header[columns[0]] and vocabulary.is_serial(np.sort(table.numbers(columns[0]))):
+        rest = list(texts.values())[1:]
+        if table.numbers(columns[0]).min() <= 1 and any(len(set(cells)) == len(cells) for cells in rest):
+            del texts[columns[0]]
+    return dict(zip(told_apart([table.name(column) for column in texts])[0], texts.values(), strict=True))
+
+
+def _runs_across(first: list[str], second: list[str]) -> bool:
+    """Whether the samples are in columns: one row of ids, over a named row of classes."""
+    return (
+        not vocabulary.repeats(first)
+        and vocabulary.repeats(second[1:])
+        and not any(vocabulary.word(name) in vocabulary.GROUPING_NAMES for name in first[1:])
+    )
+
+
+def _read_cls(source: Source) -> tuple[str, ...]:
+    """GenePattern's class file: the sizes, the names of the classes, then a label for each sample."""
+    lines = [line.strip() for line in source.lines if line.strip()]
+    sizes = lines[0].split() if lines else []
+    if len(lines) < 2 or len(sizes) != 3 or not all(size.isdecimal() for size in sizes):
+        raise source.error("a CLS file of classes starts with the numbers of samples and of classes, and a 1.", 1)
+    names = lines[1][1:].split() if lines[1].startswith("#") else []
+    labels = " ".join(lines[2 if lines[1].startswith("#") else 1 :]).split()
+    seen = list(dict.fromkeys(map(class_key, labels)))
+    if len(labels) != int(sizes[0]) or len(seen) > int(sizes[1]) or len(names) not in (0, int(sizes[1])):
+        raise source.error(
+            f"declares {sizes[0]} samples in {sizes[1]} classes, but has {counted(len(labels), 'label')} "
+            f"of {counted(len(seen), 'kind')}, and {counted(len(names), 'name')}."
+        )
+    if not names or set(seen) <= set(map(class_key, names)):
+        return tuple(labels)
+    codes = [str(code) for code in range(len(names))]
+    if not set(seen) <= set(codes):
+        codes = seen
+    elif seen != sorted(seen, key=int):
+        source.notes.append(f"In {source.path.name}, 0 was taken as {names[0]!r}, though the first sample is not 0.")
+    return tuple(names[codes.index(class_key(label))] for label in labels)

@@ -1,0 +1,106 @@
+"""Choosing the column of classes, and giving each class one spelling."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sievelab.datasets.dataset import Dataset
+from sievelab.datasets.names import class_key, find_name, listing
+from sievelab.datasets.readers import vocabulary
+from sievelab.datasets.readers.numbers import MISSING
+from sievelab.datasets.readers.request import Request
+from sievelab.errors import SievelabError
+
+MOST_CLASSES = 20
+"""A column with more values than this is not offered as the label, though it may be asked for."""
+
+
+class LabelsNeeded(SievelabError):
+    """The file was read, but no column is clearly its label."""
+
+    def __init__(self, message: str, data: Dataset | None = None) -> None:
+        super().__init__(message)
+        self.data = data
+
+
+def candidates(info: Mapping[str, Sequence[str]]) -> dict[str, dict[str, int]]:
+    """The columns that could be classes, with the size of each class."""
+    found = {}
+    for name, cells in info.items():
+        labels = [label for label in one_spelling(cells) if label]
+        counts = Counter(labels)
+        if 2 <= len(counts) <= MOST_CLASSES and vocabulary.repeats(labels):
+            found[name] = dict(sorted(counts.items()))
+    return found
+
+
+def describe(counts: Mapping[str, int]) -> str:
+    return listing([f"{name} {count:,}" for name, count in counts.items()], 5, quote=False)
+
+
+def choose_label(data: Dataset, names: Sequence[str], request: Request, where: object) -> str | None:
+    """The column asked for, or else the one of `names` that alone can be meant."""
+    if data.label is not None:
+        return data.label
+    if request.label is not None:
+        name = find_name(request.label, data.sample_info) or find_name(f"column {request.label}", data.sample_info)
+        if name is None:
+            raise SievelabError(f"{where}: has no column, row or characteristic {request.label!r}. {advice(data)}")
+        return name
+    if request.like and request.like.label and (name := find_name(request.like.label, names)):
+        return name
+    free = [name for name in names if find_name(name, request.info_columns) is None]
+    named = [name for name in free if vocabulary.word(name) in vocabulary.CLASS_NAMES]
+    if len(named) == 1:
+        return named[0]
+    if request.label_count is not None and len(free) == 1:
+        return free[0]
+    if request.like and request.like.label and request.label_count is None:
+        free = [name for name in free if name not in request.like.sample_info]
+    possible = [name for name in candidates({name: data.sample_info[name] for name in free}) if not _is_nuisance(name)]
+    others = [name for name in candidates({name: data.sample_info[name] for name in free}) if name not in possible]
+    return possible[0] if len(possible) == 1 and not others else None
+
+
+def advice(data: Dataset) -> str:
+    found = [f"{name!r} ({describe(counts)})" for name, counts in candidates(data.sample_info).items()]
+    if not found:
+        return "Name the classes' column or row with --label NAME, or their file with --labels FILE."
+    return f"Pick one with --label NAME: {listing(found, quote=False)}."
+
+
+def one_spelling(cells: Sequence[str], missing: Sequence[str] = (), known: Sequence[str] = ()) -> list[str]:
+    """Each label as it is `known`, or else as it is most often written. A missing one is ''."""
+    keys = {cell: class_key(cell) for cell in set(cells)}
+    absent = MISSING | set(map(class_key, missing))
+    if "+" in keys.values():
+        absent -= {"-"}
+    spellings = dict.fromkeys(absent, "") | {class_key(name): name for name in known}
+    for cell, _ in Counter(" ".join(cell.split()) for cell in cells).most_common():
+        key = class_key(cell)
+        spellings.setdefault(key, key if _is_integer(key) else cell)
+    return [spellings[keys[cell]] for cell in cells]
+
+
+def label_array(labels: Sequence[str]) -> NDArray[Any]:
+    return np.array(labels).astype(np.int64) if all(map(_is_integer, set(labels))) else np.array(labels)
+
+
+def _is_integer(label: str) -> bool:
+    return label.isascii() and label.removeprefix("-").isdecimal() and len(label) < 17
+
+
+def _is_nuisance(name: str) -> bool:
+    """Such a column is the label only on request."""
+    return vocabulary.word(name) in (
+        "sex",
+        "gender",
+        "batch",
+        "age",
+        "plate",
+        "site",
+        "replicate",
+    ) or vocabulary.names_ids(name)

@@ -1,0 +1,29 @@
+"""What the caller knows before a file is read."""
+
+from dataclasses import dataclass, field
+
+from sievelab.datasets.dataset import Dataset
+from sievelab.datasets.read_options import ReadOptions
+
+
+@dataclass(frozen=True)
+class Request:
+    options: ReadOptions = field(default_factory=ReadOptions)
+    label: str | None = None
+    info_columns: tuple[str, ...] = ()
+    like: Dataset | None = None
+    label_ids: frozenset[str] = frozenset()
+    """The samples that a label file names, as `id_key` gives them."""
+    label_count: int | None = None
+    """The number of samples in the label file, if there is one."""
+
+    @property
+    def sample_fields(self) -> list[str]:
+        """The names of columns or rows that describe samples, whatever they hold."""
+        label = self.label or (self.like.label if self.like else None)
+        return [*([label] if label else []), *self.info_columns]
+
+    @property
+    def n_features(self) -> int | None:
+        """The width of a sparse file."""
+        return self.options.n_features or (self.like.X.shape[1] if self.like else None)

@@ -1,0 +1,94 @@
+"""What the usual names of columns and rows say about them."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from sievelab.arrays import Vector
+from sievelab.datasets.names import class_key
+
+SAMPLE = (
+    r"(sample|patient|subject|specimen|donor|participant|individual|case|array|barcode|run|mouse|animal|cellline)s?"
+)
+FEATURE = (
+    r"(gene|probe|probeset|feature|transcript|protein|peptide|metabolite|compound|mirna|cpg|otu|variable|symbol|hugo"
+    r"|hgnc|entrez|entrezgene|ensembl|ensemblgene|ensgene|target(?=id)|tracking|ilmn|idref|affy|refseq|uniprot)s?"
+)
+NAMING = r"(id|ids|name|names|no|nr|num|number|code|symbol|accession|accessionnumber|description|title|identifier)"
+SAMPLE_NAME = re.compile(f"{SAMPLE}{NAMING}?")
+FEATURE_NAME = re.compile(f"{FEATURE}{NAMING}?")
+ID_NAME = re.compile(f"{NAMING}|index|idx|row|rowid|rownames?|unnamed0|indexlevel0|pid|uid|mrn|geoaccession")
+ID_ENDING = re.compile(r"[ _.-](id|ID|Id)$|[a-z](ID|Id)$|^(id|ID|Id)[ _.-][A-Za-z]")
+FEATURE_ID = re.compile(
+    r"ENS[A-Z]*[GT]\d{6}|.*_at$|ILMN_\d|cg\d{8}|[NX][MR]_\d|A_\d\d_P\d|hsa-|FBgn|(?i:gene|probe)_?\d"
+)
+
+CLASS_NAMES = frozenset({"class", "classes", "label", "labels", "classlabel", "y", "target", "outcome"})
+"""A column so named is the label, even among several that could be."""
+GROUPING_NAMES = CLASS_NAMES | {
+    *("group", "condition", "diagnosis", "status", "phenotype", "type", "subtype", "category", "response", "disease"),
+    *("treatment", "cancer", "tumor", "tumour", "batch"),
+}
+"""A column or row so named describes samples, even if it holds numbers, provided that they are few."""
+SUMMARY_NAMES = frozenset({"total", "totals", "grandtotal", "sum", "mean", "average", "median", "sd", "stdev"})
+ANNOTATION_NAMES = SUMMARY_NAMES | {
+    *("chr", "chrom", "chromosome", "seqnames", "start", "end", "stop", "strand", "position", "pos", "length", "width"),
+    *("genelength", "efflength", "effectivelength", "gc", "gccontent", "basemean", "logfc", "log2foldchange"),
+    *("pvalue", "padj", "fdr", "gweight", "mz", "rt"),
+}
+"""Numeric columns that describe features, in a table with features in rows."""
+COUNTER_ROWS = frozenset(
+    {"no_feature", "ambiguous", "too_low_aQual", "not_aligned", "alignment_not_unique"}
+    | {"N_unmapped", "N_multimapping", "N_noFeature", "N_ambiguous"}
+)
+"""The summary rows of HTSeq, which later versions begin with __, and of STAR."""
+
+
+def word(name: str) -> str:
+    """Only the letters and digits, in lower case."""
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+def names_ids(name: str) -> bool:
+    plain = word(name)
+    return any(pattern.fullmatch(plain) for pattern in (ID_NAME, SAMPLE_NAME, FEATURE_NAME)) or bool(
+        ID_ENDING.search(name)
+    )
+
+
+def is_counter_row(name: str) -> bool:
+    return name.removeprefix("__") in COUNTER_ROWS
+
+
+@lru_cache(maxsize=1 << 14)
+def id_key(name: str) -> str:
+    """Equal for a sample's id and what R or an aligner makes of it.
+
+    >>> id_key("out/TCGA-01.sorted.bam") == id_key("tcga.01"), id_key("X007") == id_key("7")
+    (True, True)
+    """
+    if re.search(r"\.(bam|sam|cram|cel|counts?)(\.gz|\.txt)?$", name, flags=re.IGNORECASE):
+        name = re.sub(r".*[/\\]", "", name)
+        name = re.sub(r"(?i)([._]?Aligned.*|[._]sorted)?\.(bam|sam|cram|cel|counts?)(\.gz|\.txt)?$", "", name)
+    return re.sub(r"[\W_]", ".", class_key(re.sub(r"^X(?=\d)", "", name)))
+
+
+def repeats(cells: Sequence[str]) -> bool:
+    """Whether the cells take few values, as classes do and ids do not."""
+    filled = [cell for cell in cells if cell]
+    return len(filled) > 1 and len({class_key(cell) for cell in set(filled)}) <= max(
+        len(filled) // 2, min(2, len(filled) - 1)
+    )
+
+
+def are_distinct_integers(values: Vector) -> bool:
+    return bool(
+        np.isfinite(values).all() and (values == np.floor(values)).all() and np.unique(values).size == values.size
+    )
+
+
+def is_serial(values: Vector) -> bool:
+    """Whether the values count upwards by one."""
+    return values.size > 2 and are_distinct_integers(values[:1]) and bool((np.diff(values) == 1).all())

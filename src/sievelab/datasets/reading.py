@@ -1,0 +1,193 @@
+"""Reading a user's data, in any of the formats that docs/formats.md describes."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sievelab.arrays import Indices, columns
+from sievelab.datasets.dataset import Dataset
+from sievelab.datasets.names import counted, find_name, listing, numbered, told_apart
+from sievelab.datasets.read_options import ReadOptions
+from sievelab.datasets.readers.annotation import read_symbols
+from sievelab.datasets.readers.formats import detect_format, read_format
+from sievelab.datasets.readers.label_file import join, read_label_file
+from sievelab.datasets.readers.labels import LabelsNeeded, advice, choose_label, label_array, one_spelling
+from sievelab.datasets.readers.request import Request
+from sievelab.datasets.readers.source import Source
+from sievelab.errors import SievelabError
+
+File = str | os.PathLike[str]
+
+
+def read_dataset(
+    path: File,
+    labels: File | None = None,
+    label: str | None = None,
+    *,
+    info_columns: Sequence[str] = (),
+    unlabeled: bool = False,
+    like: Dataset | None = None,
+    **options: Any,
+) -> Dataset:
+    """Read samples and their classes. Where the file is ambiguous, a `SievelabError` says what settles it.
+
+    `labels` is a second file with the classes, and `label` names their column, row or characteristic. Samples without
+    a label are left out. `info_columns` describe samples even if they hold numbers, and are keys of `sample_info`.
+    With `unlabeled`, every sample is kept, and `y` is None unless all have a label. `like` is the training set, which
+    settles the orientation, the width of a sparse file and the label. `options` are the fields of `ReadOptions`.
+    """
+    settings = ReadOptions(**options)
+    second = None if labels is None else read_label_file(Path(labels), settings)
+    request = Request(settings, None if label is None else str(label), tuple(info_columns), like)
+    if second:
+        request = replace(request, label_ids=second.ids, label_count=second.count)
+    source = Source.open(path, settings.encoding)
+    kind = settings.format or detect_format(source)
+    data = replace(read_format(kind, source, request), format=kind, source=str(path))
+    notes, fields = source.notes, list(data.sample_info)
+    if second:
+        notes += second.notes
+        data, fields = join(data, second, notes)
+    data = _with_info_columns(data, request)
+    data = _without_empty(_with_names(data, notes), request, notes)
+    name = choose_label(data, fields, request, labels or path)
+    if name is not None:
+        data = _with_labels(data, name, request, unlabeled, notes)
+    data = replace(data, notes=tuple(notes))
+    if data.y is None and not unlabeled:
+        raise LabelsNeeded(f"{labels or path}: cannot tell which are the classes. {advice(data)}", data)
+    return data
+
+
+def align_features(dataset: Dataset, feature_names: Sequence[str]) -> Dataset:
+    """The data set with just these features, in this order."""
+    if tuple(feature_names) == dataset.feature_names:
+        return dataset
+    places = {name: place for place, name in enumerate(dataset.feature_names)}
+    if absent := [name for name in feature_names if name not in places]:
+        raise SievelabError(
+            f"{dataset.source}: lacks {len(absent):,} of the {counted(len(feature_names), 'feature')} needed: "
+            f"{listing(absent)}. Its own are named {listing(dataset.feature_names, 3)}."
+        )
+    aligned = _take_features(dataset, np.array([places[name] for name in feature_names], dtype=np.intp))
+    extra = len(places) - len(set(feature_names))
+    note = "Features were aligned by name" + (
+        f", leaving out {extra:,} that only {Path(dataset.source).name} has." if extra else "."
+    )
+    return replace(aligned, notes=(*dataset.notes, note))
+
+
+def read_annotation(path: File) -> dict[str, str]:
+    """The gene symbol of each probe that has one, from two columns or from a table like GEO's for a platform."""
+    return read_symbols(Source.open(path))
+
+
+def _with_info_columns(data: Dataset, request: Request) -> Dataset:
+    """Give the columns that were asked for the caller's spelling."""
+    info, label = dict(data.sample_info), data.label
+    for wanted in request.info_columns:
+        name = find_name(wanted, info) or find_name(f"column {wanted}", info)
+        if name is not None:
+            info[wanted] = info[name] if name == label else info.pop(name)
+        elif request.like is None:
+            others = f"It has {listing(info)}." if info else "It has none that describes samples."
+            raise SievelabError(f"{data.source}: has no column, row or characteristic {wanted!r}. {others}")
+    return replace(data, sample_info=info)
+
+
+def _with_names(data: Dataset, notes: list[str]) -> Dataset:
+    def complete(names: tuple[str, ...], count: int, prefix: str, kind: str) -> tuple[str, ...]:
+        if not names:
+            notes.append(f"The {kind}s have no names, and are numbered from {prefix}1.")
+            return numbered(prefix, count)
+        if "" in names:
+            notes.append(f"Numbered {counted(names.count(''), kind)} without a name.")
+            names = tuple(name or f"{prefix}{place}" for place, name in enumerate(names, 1))
+        names, repeated = told_apart(names)
+        if repeated:
+            notes.append(
+                f"Some {kind}s share a name. All are kept, the later ones marked (2), (3) and so on: {listing(repeated)}."
+            )
+        return names
+
+    samples, features = data.X.shape
+    if not samples or not features:
+        raise SievelabError(f"{data.source}: holds {counted(samples, 'sample')} and {counted(features, 'feature')}.")
+    return replace(
+        data,
+        feature_names=complete(data.feature_names, features, "V", "feature"),
+        sample_ids=complete(data.sample_ids, samples, "", "sample"),
+    )
+
+
+def _without_empty(data: Dataset, request: Request, notes: list[str]) -> Dataset:
+    """Apply the user's codes for a missing value, then drop the samples and features that have no value at all."""
+    values = data.X if isinstance(data.X, np.ndarray) else data.X.data
+    for word in request.options.missing:
+        try:
+            values[values == float(word)] = np.nan
+        except ValueError:
+            continue
+    if np.isfinite(values).all():
+        return data
+    if np.isinf(values).any():
+        row, column = (places[0] for places in (abs(data.X) == np.inf).nonzero())
+        raise SievelabError(
+            f"{data.source}: {data.feature_names[column]!r} is infinite in sample {data.sample_ids[row]!r}."
+        )
+    absent = np.isnan(values)
+    if values is data.X:
+        if absent.all():
+            raise SievelabError(f"{data.source}: every value is missing.")
+        # A test set keeps its empty features, as they must line up with the training set's.
+        samples, features = absent.all(axis=1), absent.all(axis=0) & (request.like is None)
+        for empty, names, kind in ((samples, data.sample_ids, "sample"), (features, data.feature_names, "feature")):
+            if empty.any():
+                notes.append(
+                    f"Dropped {counted(int(empty.sum()), kind)} without values: {listing(names[place] for place in np.flatnonzero(empty))}."
+                )
+        data = _take_samples(_take_features(data, np.flatnonzero(~features)), np.flatnonzero(~samples))
+    return data
+
+
+def _with_labels(data: Dataset, name: str, request: Request, keep_all: bool, notes: list[str]) -> Dataset:
+    cells = data.sample_info[name]
+    labels = one_spelling(cells, request.options.missing, list(request.like.classes) if request.like else ())
+    info = {key: value for key, value in data.sample_info.items() if key != name or key in request.info_columns}
+    lacking = [sample for sample, label in zip(data.sample_ids, labels, strict=True) if not label]
+    if lacking and keep_all:
+        return data
+    if len(lacking) == len(labels):
+        raise SievelabError(f"{data.source}: no sample has a label in {name!r}.")
+    notes[:] = [note for note in notes if note != f"Not taken as features: {name!r}."]
+    notes.append(f"The classes are from {name!r}.")
+    if merged := sorted(
+        {f"{cell!r} as {label!r}" for cell, label in zip(cells, labels, strict=True) if label and cell != label}
+    ):
+        notes.append(f"Some labels were respelled: {listing(merged, quote=False)}.")
+    if lacking:
+        notes.append(f"Dropped {counted(len(lacking), 'sample')} without a label: {listing(lacking, 50)}.")
+    data = _take_samples(replace(data, sample_info=info), np.flatnonzero([bool(label) for label in labels]))
+    return replace(data, y=label_array([label for label in labels if label]), label=name)
+
+
+def _take_samples(data: Dataset, rows: Indices) -> Dataset:
+    if rows.size == data.X.shape[0]:
+        return data
+    info = {name: _pick(cells, rows) for name, cells in data.sample_info.items()}
+    return replace(data, X=data.X[rows], sample_ids=_pick(data.sample_ids, rows), sample_info=info)
+
+
+def _take_features(data: Dataset, places: Indices) -> Dataset:
+    if np.array_equal(places, np.arange(data.X.shape[1])):
+        return data
+    info = {name: _pick(cells, places) for name, cells in data.feature_info.items()}
+    return replace(data, X=columns(data.X, places), feature_names=_pick(data.feature_names, places), feature_info=info)
+
+
+def _pick(cells: tuple[str, ...], places: Indices) -> tuple[str, ...]:
+    return tuple(cells[place] for place in places.tolist())
