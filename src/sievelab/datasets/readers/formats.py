@@ -26,7 +26,7 @@ DATASETS = {
     "svmlight": "svmlight",
     "nips": "nips",
     "mat": "matlab",
-    "r": "rdata",
+    "r": "r_data",
 }
 """The modules that have a `read(source, request)`."""
 

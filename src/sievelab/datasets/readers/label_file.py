@@ -10,7 +10,8 @@ from sievelab.datasets.dataset import Dataset
 from sievelab.datasets.names import class_key, counted, listing, told_apart
 from sievelab.datasets.read_options import ReadOptions
 from sievelab.datasets.readers import vocabulary
-from sievelab.datasets.readers.formats import open_grid
+from sievelab.datasets.readers.formats import detect_format, open_grid
+from sievelab.datasets.readers.geo import read_characteristics
 from sievelab.datasets.readers.grid import Grid
 from sievelab.datasets.readers.source import Source
 from sievelab.datasets.readers.table import split_header, trim
@@ -49,6 +50,8 @@ def read_label_file(path: Path, options: ReadOptions) -> LabelFile:
     source = Source.open(path, options.encoding)
     if source.suffix == ".cls" or re.match(rb"\d+[ \t]+\d+[ \t]+1\s+#", source.contents):
         return LabelFile(path, {"class": _read_cls(source)}, source.notes)
+    if detect_format(source) == "geo":
+        return LabelFile(path, read_characteristics(source), source.notes)
     # Its numbers are only ever used as text, so no decimal mark can be wrong.
     columns = _read_columns(open_grid(source, ReadOptions(decimal="point")))
     return LabelFile(path, columns, [note for note in source.notes if " is separated by " not in note])

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -27,13 +27,13 @@ def interpret(table: Table, request: Request) -> Dataset:
     """An unlabelled data set, whose names may still be absent or repeated."""
     if table.header is None:
         table.grid.source.notes.append("The table has no header.")
-    table = _without_ignored(table, request.options.ignore)
+    table = without_ignored(table, request.options.ignore)
     if find_orientation(table, request) == "samples-in-rows":
-        return _samples_in_rows(table, request)
-    return _features_in_rows(table, request)
+        return samples_in_rows(table, request)
+    return features_in_rows(table, request)
 
 
-def _samples_in_rows(table: Table, request: Request) -> Dataset:
+def samples_in_rows(table: Table, request: Request) -> Dataset:
     grid, notes = table.grid, table.grid.source.notes
     if table.rows.size > 1 and not table.is_number[0].any() and table.is_text[0, ~table.wordy_columns].any():
         notes.append(f"Skipped line {grid.lines[table.rows[0]]}, which holds text under the header.")
@@ -76,7 +76,8 @@ def _samples_in_rows(table: Table, request: Request) -> Dataset:
     )
 
 
-def _features_in_rows(table: Table, request: Request) -> Dataset:
+def features_in_rows(table: Table, request: Request, declared: Collection[int] = ()) -> Dataset:
+    """`declared` are the columns that the format says are annotation."""
     grid, notes = table.grid, table.grid.source.notes
     numeric = table.is_number.any(axis=0)
     wordy_rows = np.count_nonzero(table.is_text & numeric, axis=1) > np.count_nonzero(table.is_number, axis=1)
@@ -101,7 +102,7 @@ def _features_in_rows(table: Table, request: Request) -> Dataset:
     headed = [j for j in table.columns.tolist() if vocabulary.id_key(table.name(j)) not in request.label_ids]
     annotation = {j for j in headed if vocabulary.word(table.name(j)) in vocabulary.ANNOTATION_NAMES}
     id_column, other_ids = find_id_columns(body, request, annotation, set(), of_samples=False)
-    annotation |= {*other_ids, *(int(j) for j in table.columns if body.wordy_columns[j])}
+    annotation |= {*declared, *other_ids, *(int(j) for j in table.columns if body.wordy_columns[j])}
     for column in annotation - {id_column, *headed}:
         _values(body, body.rows, np.array([column]))
     samples = np.setdiff1d(table.columns, [*annotation, *([] if id_column is None else [id_column])]).astype(np.intp)
@@ -111,7 +112,7 @@ def _features_in_rows(table: Table, request: Request) -> Dataset:
         notes.append(f"Dropped {copies[name]:,} columns of text named {name!r}.")
     texts = body.texts(sorted(column for column in annotation if copies[table.name(column)] == 1))
     for column in texts:
-        if samples.size and samples[0] < column and column not in other_ids:
+        if samples.size and samples[0] < column and column not in {*other_ids, *declared}:
             _refuse_spoilt_numbers(body, texts[column], body.rows, np.full(body.rows.size, column))
     if texts:
         notes.append(f"Taken as annotation, not as samples: {listing(map(table.name, texts))}.")
@@ -189,7 +190,7 @@ def _asked_columns(table: Table, request: Request) -> dict[int, str]:
     return {column: name for name in reversed(fields) if (column := table.find_column(name)) is not None}
 
 
-def _without_ignored(table: Table, ignored: tuple[str, ...]) -> Table:
+def without_ignored(table: Table, ignored: tuple[str, ...]) -> Table:
     for name in ignored:
         columns = [column for column in table.columns.tolist() if name_key(table.name(column)) == name_key(name)]
         first = table.texts(table.columns[:1])[int(table.columns[0])]

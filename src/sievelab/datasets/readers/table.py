@@ -1,6 +1,6 @@
 """Finding the table in a grid: its header and body, without titles, comments, totals and empty rows or columns."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
 
@@ -116,6 +116,16 @@ def find_table(grid: Grid, request: Request) -> Table:
     ]
     _note_skipped(grid, rows[titles], "above the table")
     return split_header(grid, np.delete(rows, titles), columns, header - len(titles))
+
+
+def declared_table(grid: Grid) -> Table:
+    """The table of a format that has a header, and nothing above or below it."""
+    filled = grid.text | ~np.isnan(grid.values)
+    if not filled.any():
+        raise grid.source.error("holds no table.")
+    return split_header(
+        replace(grid, named=True), np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0)), 0
+    )
 
 
 def trim(grid: Grid) -> tuple[Indices, Indices]:
