@@ -82,3 +82,16 @@ datasets:
   # Seconds that a download may stall, and how many more times it is tried.
   timeout: 20
   retries: 2
+  # Your own data, for the target `evaluate`. The keys are the flags of `sievelab evaluate`, with _ for -. For example:
+  #     golub: {path: train.csv, labels: actual.csv, test: independent.csv, class_weight: balanced}
+  sources: {}
+
+# How the sets in datasets.sources are evaluated. The methods are those of `methods`, and always `none`.
+evaluation:
+  # The splits share samples, so beyond about 100 more of them hardly narrow the intervals.
+  splits: 100
+  splits_per_job: 100
+  # The share of each class that a split holds out.
+  test_fraction: 0.2
+  # As size_rule above.
+  size_rule: auto

@@ -1,1 +1,152 @@
-# The rules of evaluate.
+# The user's own data sets, from datasets.sources. `sievelab evaluate` declares one and asks for the target `evaluate`.
+from sievelab.planning import evaluation
+
+with refusing_bad_config():
+    SOURCES = evaluation.source_plans(SETTINGS, required="evaluate" in workflow.dag_settings.targets)
+    STUDIES |= {name: plan.study for name, plan in SOURCES.items()}
+
+SOURCE = f"{evaluation.PREFIX}[^/]+"
+
+
+rule read_source:
+    output:
+        data=f"{RESULTS}/data/{{study}}.parquet",
+        account=f"{JOBS}/{{study}}/account.json",
+    log:
+        f"{LOGS}/{{study}}/read.log",
+    wildcard_constraints:
+        study=SOURCE,
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=grows(2000),
+        runtime=grows(10),
+    params:
+        settings=lambda wildcards: SOURCES[wildcards.study].read(),
+    shell:
+        "sievelab-job read_source --settings {params.settings:q} --data {output.data:q} --account {output.account:q}"
+        " 2> {log:q}"
+
+
+rule size_curve:
+    input:
+        trials=rules.split.output.trials,
+        selected=lambda wildcards: job_files(wildcards.study, "selected", [SPLITS.format(**wildcards)]),
+        data=prepared_data,
+    output:
+        risks=f"{JOBS}/{{study}}/sizes/{SPLITS}.parquet",
+    log:
+        f"{LOGS}/{{study}}/sizes/{SPLITS}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=sized("sweep", "mem_mb"),
+        runtime=sized("sweep", "runtime"),
+    params:
+        settings=lambda wildcards: SOURCES[wildcards.study].sizes(),
+    shell:
+        "sievelab-job size_curve --settings {params.settings:q} --trials {input.trials:q} --data {input.data:q}"
+        " --selected {input.selected:q} --out {output.risks:q} 2> {log:q}"
+
+
+rule discoveries:
+    input:
+        data=prepared_data,
+    output:
+        features=f"{JOBS}/{{study}}/discoveries.parquet",
+    log:
+        f"{LOGS}/{{study}}/discoveries.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=lambda wildcards, input, attempt: grows(SOURCES[wildcards.study].mem_mb(input.data))(wildcards, attempt),
+        runtime=grows(30),
+    params:
+        settings=lambda wildcards: SOURCES[wildcards.study].discoveries(),
+    shell:
+        "sievelab-job discoveries --settings {params.settings:q} --data {input.data:q} --out {output.features:q}"
+        " 2> {log:q}"
+
+
+rule cohort:
+    input:
+        data=prepared_data,
+    output:
+        scores=f"{JOBS}/{{study}}/cohort.parquet",
+    log:
+        f"{LOGS}/{{study}}/cohort.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=lambda wildcards, input, attempt: grows(SOURCES[wildcards.study].mem_mb(input.data))(wildcards, attempt),
+        runtime=grows(30),
+    params:
+        settings=lambda wildcards: SOURCES[wildcards.study].cohort(),
+    shell:
+        "sievelab-job cohort --settings {params.settings:q} --data {input.data:q} --out {output.scores:q}"
+        " > {log:q} 2>&1"
+
+
+use rule tabulate as tabulate_evaluation with:
+    input:
+        parts=[file for name in SOURCES for file in job_files(name, "scores")],
+    output:
+        table=f"{TABLES}/evaluation.parquet",
+    log:
+        f"{LOGS}/evaluation/table.log",
+
+
+use rule tabulate as tabulate_evaluation_selections with:
+    input:
+        parts=[file for name in SOURCES for file in job_files(name, "selected")],
+    output:
+        table=f"{TABLES}/selections/evaluation.parquet",
+    log:
+        f"{LOGS}/evaluation/selections.log",
+
+
+use rule tabulate as tabulate_evaluation_sizes with:
+    input:
+        parts=[file for name in SOURCES for file in job_files(name, "sizes")],
+    output:
+        table=f"{TABLES}/evaluation_sizes.parquet",
+    log:
+        f"{LOGS}/evaluation/sizes.log",
+
+
+rule evaluation_section:
+    input:
+        splits=rules.tabulate_evaluation.output.table,
+        sizes=rules.tabulate_evaluation_sizes.output.table,
+        parts=[f"{JOBS}/{file}" for plan in SOURCES.values() for file in plan.parts()],
+    output:
+        section=f"{JOBS}/sections/evaluate.html",
+        answer=f"{JOBS}/sections/evaluate.txt",
+        tables=expand(f"{TABLES}/{{name}}.csv", name=["comparison", "features", "discoveries"]),
+        figures=expand(f"{FIGURES}/{{study}}.{{kind}}", study=SOURCES, kind=["png", "pdf"]),
+    log:
+        f"{LOGS}/evaluation/section.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=grows(1500),
+        runtime=grows(10),
+    params:
+        settings=lambda _: as_json({name: plan.reported() for name, plan in SOURCES.items()}),
+        code=lambda _: job_fingerprint("evaluation_section", files=PAGE_SOURCES),
+        results=lambda _, input: Path(input.splits).parents[1],
+    shell:
+        "sievelab-job evaluation_section --settings {params.settings:q} --results {params.results:q}"
+        " --out {output.section:q} --answer {output.answer:q} 2> {log:q}"
+
+
+if SOURCES:
+    contribute("evaluate", rules.evaluation_section.output.section, rules.tabulate_evaluation_selections.output)
+
+
+rule evaluate:
+    input:
+        f"{RESULTS}/report.html",
+        TARGETS["evaluate"],

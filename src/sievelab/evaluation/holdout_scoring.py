@@ -4,6 +4,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from sievelab.arrays import Labels, Vector
 from sievelab.evaluation.metrics import area_under_roc, balanced_error, error_rate
 from sievelab.evaluation.splits import Split
 from sievelab.evaluation.trial import Model
@@ -17,15 +18,18 @@ FIELDS = [
 RISK_FIELDS = FIELDS
 
 
+def measures(decisions: Vector, y: Labels) -> dict[str, Any]:
+    return {
+        "risk": error_rate(decisions, y),
+        "balanced_error": balanced_error(decisions, y),
+        "auc": area_under_roc(decisions, y),
+        "test_size": y.size,
+    }
+
+
 def score(trial: Split, model: Model) -> dict[str, Any]:
     test = trial.test(model.features)
-    decisions = model.plane.decide(test.X)
-    return {
-        "risk": error_rate(decisions, test.y),
-        "balanced_error": balanced_error(decisions, test.y),
-        "auc": area_under_roc(decisions, test.y),
-        "test_size": test.y.size,
-    }
+    return measures(model.plane.decide(test.X), test.y)
 
 
 score_risk = score

@@ -112,6 +112,15 @@ def check_values(data: Prepared, steps: Steps) -> None:
         raise SievelabError(f"{data.name}: there are no {what} for {listing(_taken(data.sample_ids, empty))}.")
 
 
+def identical_samples(X: Matrix) -> list[tuple[int, int]]:
+    """Each row that repeats an earlier one, after that one. With few features it happens by chance, and is ignored."""
+    if X.shape[1] < max(len(X), 50):
+        return []
+    first: dict[bytes, int] = {}
+    pairs = [(first.setdefault(hashlib.sha256(x.tobytes()).digest(), row), row) for row, x in enumerate(X) if x.any()]
+    return [(earlier, row) for earlier, row in pairs if earlier < row]
+
+
 def symbols(feature_names: Sequence[str], annotation: Mapping[str, str], source: str) -> tuple[str, ...]:
     """Each feature's symbol, or ''. A repeated name, which reading has numbered, takes the symbol of the first."""
     found = tuple(annotation.get(name) or annotation.get(re.sub(r" \(\d+\)$", "", name), "") for name in feature_names)
@@ -146,12 +155,8 @@ def _about_scale(X: Matrix, steps: Steps) -> list[str]:
 
 
 def _about_copies(data: Prepared) -> list[str]:
-    """Equal samples are common by chance where features are few, so only wide data are searched for them."""
-    if data.X.shape[1] < data.X.shape[0]:
-        return []
-    first: dict[bytes, int] = {}
-    pairs = [(first.setdefault(hashlib.sha256(x.tobytes()).digest(), row), row) for row, x in enumerate(data.X)]
     unit = data.groups or data.sample_ids
+    pairs = identical_samples(data.X)
     copies = [f"{data.sample_ids[a]} = {data.sample_ids[b]}" for a, b in pairs if unit[a] != unit[b]]
     if not copies:
         return []

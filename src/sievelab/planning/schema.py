@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from sievelab.planning.beyond_schema import Beyond
 from sievelab.planning.challenge_schema import Challenge
+from sievelab.planning.evaluation_schema import DataSource, Evaluation
 from sievelab.planning.precision_schema import Precision
 from sievelab.planning.sections import Count, Distinct, Fraction, Name, Params, Positive, Section, Whole
 
@@ -71,6 +72,7 @@ class Datasets(Section):
     catalogue: str | None
     timeout: Positive
     retries: Whole
+    sources: dict[Name, DataSource]
 
 
 class Settings(Section):
@@ -87,6 +89,7 @@ class Settings(Section):
     c_sweep: Sweep
     roc: Roc
     datasets: Datasets
+    evaluation: Evaluation
     challenge: Challenge
     beyond: Beyond
     precision: Precision

@@ -1,11 +1,11 @@
-"""Confidence intervals for a mean over replicates or over random splits."""
+"""Confidence intervals for a mean over replicates or over random splits, and for a proportion."""
 
 import math
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import stdtrit
+from scipy.special import ndtri, stdtrit
 
 
 @dataclass(frozen=True)
@@ -45,3 +45,15 @@ def overlap_interval(values: ArrayLike, test_to_train_ratio: float, level: float
     error = math.sqrt((1 / sample.size + test_to_train_ratio) * sample.var(ddof=1))
     half_width = float(stdtrit(sample.size - 1, (1 + level) / 2)) * error
     return Estimate(mean, mean - half_width, mean + half_width)
+
+
+def proportion_interval(share: float, trials: float, level: float = 0.95) -> Estimate:
+    """Wilson's interval, which has a width even where the share is 0 or 1.
+
+    >>> round(proportion_interval(0.0, 20).high, 3)
+    0.161
+    """
+    weight = float(ndtri((1 + level) / 2)) ** 2 / trials
+    centre = (share + weight / 2) / (1 + weight)
+    half_width = math.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
+    return Estimate(share, max(centre - half_width, 0.0), min(centre + half_width, 1.0))
