@@ -47,7 +47,7 @@ def read_source(
     except SievelabError as error:
         raise SievelabError(f"{path}: {error}") from None
     if test:
-        cohort = read_dataset(test, test_labels or labels, like=dataset, **options)
+        cohort = read_dataset(test, test_labels or labels, info_columns=columns, like=dataset, **options)
         if labels and not test_labels and np.array_equal(np.asarray(cohort.y), np.asarray(dataset.y)):
             raise SievelabError(f"{test}: {labels} gives it the training samples' labels. Name its own: --test-labels.")
         cohort = align_features(cohort, intake.data.feature_names)
