@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from sievelab.arrays import Indices, Mask, Matrix, Vector, columns
+from sievelab.arrays import Indices, Mask, Matrix, Vector, columns, squared_norms
 from sievelab.errors import SievelabError
 
 LOW_COUNT = 10
@@ -53,10 +53,13 @@ class Moments:
 
     @classmethod
     def of(cls, X: Matrix) -> "Moments":
-        known = ~np.isnan(X)
-        count = known.sum(axis=0).astype(float)
-        mean = X.sum(axis=0, where=known) / np.maximum(count, 1)
-        return cls(count, mean, np.square(X - mean).sum(axis=0, where=known))
+        # Measured from one of its own values, a constant column's mean is exact. Standardising would inflate any error.
+        origin = np.nan_to_num(np.fmax.reduce(X, axis=0))
+        shifted, count = X - origin, np.full(X.shape[1], float(len(X)))
+        if (missing := np.isnan(shifted)).any():
+            shifted[missing], count = 0, count - missing.sum(axis=0)
+        offset = shifted.sum(axis=0) / np.maximum(count, 1)
+        return cls(count, origin + offset, np.maximum(squared_norms(shifted) - count * offset**2, 0))
 
 
 @dataclass(frozen=True)
@@ -74,9 +77,10 @@ class BatchAdjustment:
     @classmethod
     def fit(cls, X: Matrix, batches: Sequence[str]) -> "BatchAdjustment":
         moments = {name: Moments.of(X[rows]) for name, rows in _large_batches(batches).items()}
-        squares = sum((batch.squares for batch in moments.values()), np.zeros(X.shape[1]))
-        freedom = sum(np.maximum(batch.count - 1, 0) for batch in moments.values())
-        return cls(Moments.of(X).mean, squares / np.maximum(freedom, 1), moments)
+        whole = Moments.of(X)
+        parts = list(moments.values()) or [whole]
+        freedom = sum(np.maximum(part.count - 1, 0) for part in parts)
+        return cls(whole.mean, sum(part.squares for part in parts) / np.maximum(freedom, 1), moments)
 
     def apply(self, X: Matrix, batches: Sequence[str]) -> Matrix:
         """A batch that training did not have, such as a new cohort, is adjusted by its own rows."""
@@ -90,9 +94,9 @@ class BatchAdjustment:
 
     def _factor(self, batch: Moments) -> Vector:
         freedom = np.maximum(batch.count - 1, 0)
-        varies = self.variance > (1e-12 * self.mean) ** 2  # Less than this is rounding in a constant column.
+        varies = self.variance > 0
         relative = np.divide(batch.squares, self.variance, out=np.zeros_like(self.variance), where=varies)
-        if not (informative := relative > 1e-20).any():
+        if not (informative := relative > 0).any():
             return varies.astype(float)
         level = np.median(relative[informative] / freedom[informative])
         return varies * np.sqrt((freedom + PRIOR_SAMPLES) / (relative + PRIOR_SAMPLES * level))
