@@ -2,7 +2,7 @@
 from sievelab.planning import evaluation
 
 with refusing_bad_config():
-    SOURCES = evaluation.source_plans(SETTINGS, required="evaluate" in workflow.dag_settings.targets)
+    SOURCES = evaluation.source_plans(SETTINGS)
     STUDIES |= {name: plan.study for name, plan in SOURCES.items()}
 
 SOURCE = f"{evaluation.PREFIX}[^/]+"
@@ -145,8 +145,20 @@ rule evaluation_section:
 if SOURCES:
     contribute("evaluate", rules.evaluation_section.output.section, rules.tabulate_evaluation_selections.output)
 
+    rule evaluate:
+        input:
+            f"{RESULTS}/report.html",
+            TARGETS["evaluate"],
 
-rule evaluate:
-    input:
-        f"{RESULTS}/report.html",
-        TARGETS["evaluate"],
+else:
+
+    rule evaluate:
+        log:
+            f"{LOGS}/evaluation/nothing.log",
+        localrule: True
+        conda:
+            ENVIRONMENT
+        params:
+            message="Error: the config declares no data set under datasets.sources. See also: sievelab evaluate --help",
+        shell:
+            "echo {params.message:q} > {log:q}; false"

@@ -31,7 +31,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("path", type=Path, metavar="FILE", help="the data")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder for report.html and tables")
     design = parser.add_argument_group("design")
-    design.add_argument("--methods", type=names, metavar="A,B", help="default: pc,wr,rfe,lpsvm,arom; `none` always runs")
+    design.add_argument(
+        "--methods", type=names, metavar="A,B", help="default: pc,wr,rfe,lpsvm,arom; `none` always runs"
+    )
     design.add_argument("--splits", type=count, metavar="N", help="default: 100")
     design.add_argument("--size-rule", choices=get_args(SizeRule), help="how a ranking is cut to a set; default: auto")
     design.add_argument("--group", metavar="NAME", help="the column whose equal values stay on one side of a split")

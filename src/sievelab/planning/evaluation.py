@@ -7,7 +7,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from sievelab.errors import SievelabError
 from sievelab.planning.evaluation_learners import weighted_learners
 from sievelab.planning.evaluation_schema import READ_OPTIONS, DataSource
 from sievelab.planning.fingerprint import job_fingerprint
@@ -90,13 +89,8 @@ class SourcePlan:
         return weighted_learners(self.settings, list(names), self.source.class_weight, size_rule=size_rule)
 
 
-def source_plans(settings: Settings, required: bool = False) -> dict[str, SourcePlan]:
+def source_plans(settings: Settings) -> dict[str, SourcePlan]:
     """By the name of the study."""
-    if required and not settings.datasets.sources:
-        raise SievelabError(
-            "the target `evaluate` needs a data set under datasets.sources in the config."
-            " For one file, `sievelab evaluate FILE --out DIR` needs no config."
-        )
     return {PREFIX + name: SourcePlan(name, source, settings) for name, source in settings.datasets.sources.items()}
 
 
