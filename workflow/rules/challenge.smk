@@ -1,1 +1,84 @@
-# The rules of challenge.
+# Wu and Li (2003): a recipe for each of the five NIPS 2003 sets.
+from sievelab.planning import challenge as challenge_plan
+
+CHALLENGE_SETS = SETTINGS.challenge.datasets
+
+
+rule challenge_fit:
+    input:
+        status=lambda wildcards: status_of(challenge_plan.listed(wildcards.dataset, FETCHING.catalogue)),
+    output:
+        decisions=f"{JOBS}/challenge/{{dataset}}.parquet",
+    log:
+        f"{LOGS}/challenge/fit/{{dataset}}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=lambda wildcards, attempt: grows(challenge_plan.memory_mb(wildcards.dataset))(wildcards, attempt),
+        runtime=grows(15),
+    params:
+        settings=lambda wildcards: challenge_plan.fitting(SETTINGS, wildcards.dataset),
+        code=job_fingerprint("challenge_fit", *challenge_plan.SCORE_MODULES),
+    shell:
+        "sievelab-job challenge_fit --status {input.status:q} --settings {params.settings:q}"
+        " --out {output.decisions:q} 2> {log:q}"
+
+
+rule challenge_score:
+    input:
+        statuses=[status_of(name) for name in CHALLENGE_SETS],
+        decisions=expand(rules.challenge_fit.output.decisions, dataset=CHALLENGE_SETS),
+    output:
+        table=report(f"{TABLES}/challenge.csv", category="Challenge", labels={"figure": "errors"}),
+        scores=report(f"{TABLES}/challenge_scores.csv", category="Challenge", labels={"figure": "scores"}),
+    log:
+        f"{LOGS}/challenge/score.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=grows(500),
+        runtime=grows(5),
+    params:
+        settings=lambda _: challenge_plan.scoring(SETTINGS),
+        code=job_fingerprint("challenge_score"),
+    shell:
+        "sievelab-job challenge_score --statuses {input.statuses:q} --decisions {input.decisions:q}"
+        " --settings {params.settings:q} --table {output.table:q} --scores {output.scores:q} 2> {log:q}"
+
+
+rule challenge_report:
+    input:
+        table=rules.challenge_score.output.table,
+        scores=rules.challenge_score.output.scores,
+        statuses=rules.challenge_score.input.statuses,
+    output:
+        figure=report(
+            f"{FIGURES}/challenge.png",
+            caption="../report/challenge.rst",
+            category="Challenge",
+            labels={"figure": "challenge"},
+        ),
+        others=multiext(f"{FIGURES}/challenge", ".pdf", ".csv"),
+        section=f"{JOBS}/sections/challenge.html",
+    log:
+        f"{LOGS}/challenge/report.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=grows(500),
+        runtime=grows(5),
+    params:
+        code=job_fingerprint("challenge_report", files=PAGE_SOURCES),
+    shell:
+        "sievelab-job challenge_report --table {input.table:q} --scores {input.scores:q} --statuses {input.statuses:q}"
+        " --figure {output.figure:q} --section {output.section:q} 2> {log:q}"
+
+
+contribute(
+    "challenge",
+    rules.challenge_report.output.section,
+    [*rules.challenge_score.output, *rules.challenge_report.output],
+    datasets=CHALLENGE_SETS,
+)
