@@ -1,0 +1,61 @@
+"""`sievelab predict`: train on one file, and label the samples of another."""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from sievelab.arrays import Data, columns, squared_norms
+from sievelab.cli.fitting import Fitting, add_fitting_arguments, say, tally, warning_of_shortfalls
+from sievelab.datasets.names import counted
+from sievelab.errors import SievelabError
+from sievelab.evaluation.sources import OTHER_SCALE
+from sievelab.reporting.spreadsheet import write_csv
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "sievelab predict FILE --unlabeled FILE --out FILE.csv [options]"
+    parser.add_argument("--unlabeled", type=Path, required=True, metavar="FILE", help="the samples to label")
+    parser.add_argument("--transductive", action="store_true", help="fit the SVM on the unlabelled samples too")
+    parser.add_argument(
+        "--positive-fraction",
+        type=float,
+        metavar="P",
+        help="with --transductive, the share of them that is positive; default: that of the labelled samples",
+    )
+    add_fitting_arguments(parser, default_method="none")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    fraction = arguments.positive_fraction
+    if fraction is not None and not (arguments.transductive and 0 <= fraction <= 1):
+        raise SievelabError("--positive-fraction takes a number from 0 to 1, and needs --transductive.")
+    if arguments.annotation:
+        raise SievelabError("predict writes no features, so leave out --annotation; `sievelab select` takes it.")
+    fitting = Fitting(arguments)
+    new = fitting.read(arguments.unlabeled, labels=None, label=None, unlabeled=True, like=fitting.dataset)
+    say(f"Read {counted(len(new.sample_ids), 'sample')} to label.", new.notes)
+    fit = fitting.fit()
+    X = fitting.training.alike(new, fit.selection.features)
+    _warn_of_scale(columns(fitting.training.X, fit.selection.features), X)
+    with warning_of_shortfalls():
+        decisions = fit.transduce(X, fraction) if arguments.transductive else fit.decide(X)
+    if not fit.selection.features.size:
+        say("Without features, every sample gets the larger (or more heavily weighted) class.")
+    negative, positive = fitting.training.classes
+    labels = np.where(decisions > 0, positive, negative)
+    write_csv(pd.DataFrame({"sample": new.sample_ids, "label": labels, "decision": decisions}), arguments.out)
+    say(f"Wrote {arguments.out}: {tally(decisions, (negative, positive))}.")
+
+
+def _warn_of_scale(known: Data, new: Data) -> None:
+    """Few features can differ this much by chance."""
+    if known.shape[1] < 10:
+        return
+    sizes = [np.sqrt(squared_norms(X).mean() / X.shape[0]) for X in (known, new)]
+    if max(sizes) > OTHER_SCALE * min(sizes):
+        say(
+            f"Warning: the samples to label are on another scale: their values' root mean square is {sizes[1]:.3g},"
+            f" against {sizes[0]:.3g}. Normalise both files alike."
+        )
