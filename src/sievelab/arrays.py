@@ -34,6 +34,12 @@ def scale_columns(X: Data, factors: Vector) -> Data:
     return X * factors if isinstance(X, np.ndarray) else X.multiply(factors).tocsc()
 
 
+def scaled_columns(X: Data, features: Indices, factors: Vector) -> Data:
+    """A copy of some columns, each times its factor."""
+    part = columns(X, features)
+    return np.multiply(part, factors, out=part) if isinstance(X, np.ndarray) else scale_columns(part, factors)
+
+
 def gram(X: Data) -> Matrix:
     """The inner products between samples, X Xᵀ."""
     return np.ascontiguousarray(dense(X @ X.T))

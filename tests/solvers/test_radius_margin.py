@@ -61,3 +61,12 @@ def test_gram_does_not_drift_when_a_huge_feature_leaves(sample):
     shrinking = ShrinkingGram(X)
     shrinking.shrink(X, np.arange(1, 20), np.arange(1))
     np.testing.assert_allclose(shrinking.K, X[:, 1:] @ X[:, 1:].T, atol=1e-10)
+
+
+@given(seed=st.integers(0, 10**6), l=st.integers(4, 20), n=st.integers(1, 150), informative=st.integers(0, 150))
+def test_pruning_never_changes_the_best_size(sample, seed, l, n, informative):
+    X, y = sample(l, n, seed, informative)
+    grams = {size: X[:, :size] @ X[:, :size].T for size in candidate_sizes(n)}
+    bounds = {size: enclosing_ball(K).squared_radius * hard_margin(K, y, 1e9).squared_norm for size, K in grams.items()}
+    expected = min(bounds, key=bounds.get) if min(bounds.values()) < 100 * l else None
+    assert best_prefix(X, y, np.arange(n), candidate_sizes(n)) == expected

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sievelab.arrays import Data, Labels, columns, constant_columns, scale_columns
+from sievelab.arrays import Data, Labels, columns, constant_columns, scaled_columns
 from sievelab.methods.costs import ClassWeight, sample_costs
 from sievelab.methods.results import Subset
 from sievelab.solvers.radius_margin import separate, separate_again
@@ -24,9 +24,9 @@ def select_by_zero_norm(
     The scales are divided by their maximum each round, without which a soft margin collapses to the empty set.
     """
     features = np.flatnonzero(~constant_columns(X))
-    X, scales = columns(X, features), np.ones(features.size)
-    scaled, costs = X, sample_costs(y, 1.0 if C is None else C, class_weight)
-    beta = separate(X, y) if C is None and features.size else None
+    scaled, scales = X if features.size == X.shape[1] else columns(X, features), np.ones(features.size)
+    costs = sample_costs(y, 1.0 if C is None else C, class_weight)
+    beta = separate(scaled, y) if C is None and features.size else None
     hard = beta is not None
     for _ in range(rounds):
         if hard:
@@ -41,8 +41,7 @@ def select_by_zero_norm(
         if np.abs(updated - scales).max() < 1e-4:
             break
         kept = np.flatnonzero(updated > 1e-3)
-        X, scales = columns(X, kept), updated[kept]
-        scaled = scale_columns(X, scales)
+        scaled, scales = scaled_columns(scaled, kept, updated[kept] / scales[kept]), updated[kept]
         if hard and beta is not None and (beta := separate_again(scaled, y, beta)) is None:
             break  # What faded is still needed to separate the samples, so it stays.
         features = features[kept]

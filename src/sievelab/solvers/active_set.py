@@ -51,6 +51,20 @@ def start_basis(
 
 
 @kernel
+def add_rows(K: Matrix, rows: Indices, count: int, step: float, d: Vector, total: Vector) -> None:
+    """total += step · d @ K[rows], four rows at a time."""
+    for k in range(0, count - 3, 4):
+        i0, i1, i2, i3 = rows[k], rows[k + 1], rows[k + 2], rows[k + 3]
+        d0, d1, d2, d3 = step * d[k], step * d[k + 1], step * d[k + 2], step * d[k + 3]
+        for j in range(total.size):
+            total[j] += d0 * K[i0, j] + d1 * K[i1, j] + d2 * K[i2, j] + d3 * K[i3, j]
+    for k in range(count // 4 * 4, count):
+        i0, d0 = rows[k], step * d[k]
+        for j in range(total.size):
+            total[j] += d0 * K[i0, j]
+
+
+@kernel
 def advance(
     K: Matrix,
     lo: Vector,
@@ -72,10 +86,9 @@ def advance(
     if step == np.inf:
         return -2
     for k in range(count):
-        i, change = moving[k], step * d[k]
-        beta[i] = min(max(beta[i] + change, lo[i]), hi[i])
-        for j in range(beta.size):
-            gradient[j] += change * K[i, j]
+        i = moving[k]
+        beta[i] = min(max(beta[i] + step * d[k], lo[i]), hi[i])
+    add_rows(K, moving, count, step, d, gradient)
     if blocker >= 0:
         i = moving[blocker]
         beta[i] = hi[i] if d[blocker] > 0.0 else lo[i]

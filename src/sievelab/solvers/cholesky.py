@@ -1,4 +1,7 @@
-"""A Cholesky factor that follows a changing matrix: H = RᵀR, with R upper triangular in R[:size, :size]."""
+"""A Cholesky factor that follows a changing matrix: H = RᵀR, with R upper triangular in R[:size, :size].
+
+The solves take four rows at a time: rows are short, and starting a vector loop costs as much as running it.
+"""
 
 import math
 
@@ -9,23 +12,41 @@ from sievelab.solvers.compiled import kernel, unsigned
 @kernel
 def solve_forward(R: Matrix, size: int, a: Vector, b: Vector) -> None:
     """Overwrite a and b with R⁻ᵀa and R⁻ᵀb, in one pass over R."""
-    for i in range(size):
-        inverse = 1.0 / R[i, i]
-        first, second = a[i] * inverse, b[i] * inverse
-        a[i], b[i] = first, second
-        for j in range(unsigned(i + 1), unsigned(size)):
-            a[j] -= first * R[i, j]
-            b[j] -= second * R[i, j]
+    for top in range(0, size, 4):
+        end = min(top + 4, size)
+        for i in range(unsigned(top), unsigned(end)):
+            first, second = a[i], b[i]
+            for k in range(unsigned(top), i):
+                first -= R[k, i] * a[k]
+                second -= R[k, i] * b[k]
+            a[i], b[i] = first / R[i, i], second / R[i, i]
+        if end < size:
+            a0, a1, a2, a3 = a[top], a[top + 1], a[top + 2], a[top + 3]
+            b0, b1, b2, b3 = b[top], b[top + 1], b[top + 2], b[top + 3]
+            for j in range(unsigned(end), unsigned(size)):
+                r0, r1, r2, r3 = R[top, j], R[top + 1, j], R[top + 2, j], R[top + 3, j]
+                a[j] -= a0 * r0 + a1 * r1 + a2 * r2 + a3 * r3
+                b[j] -= b0 * r0 + b1 * r1 + b2 * r2 + b3 * r3
 
 
 @kernel
 def solve_backward(R: Matrix, size: int, a: Vector) -> None:
     """Overwrite a with R⁻¹a."""
-    for i in range(size - 1, -1, -1):
-        total = 0.0
-        for j in range(unsigned(i + 1), unsigned(size)):
-            total += R[i, j] * a[j]
-        a[i] = (a[i] - total) / R[i, i]
+    for top in range((size - 1) // 4 * 4, -1, -4):
+        end = min(top + 4, size)
+        if end < size:
+            t0, t1, t2, t3 = a[top], a[top + 1], a[top + 2], a[top + 3]
+            for j in range(unsigned(end), unsigned(size)):
+                t0 -= R[top, j] * a[j]
+                t1 -= R[top + 1, j] * a[j]
+                t2 -= R[top + 2, j] * a[j]
+                t3 -= R[top + 3, j] * a[j]
+            a[top], a[top + 1], a[top + 2], a[top + 3] = t0, t1, t2, t3
+        for i in range(end - 1, top - 1, -1):
+            total = a[i]
+            for k in range(unsigned(i + 1), unsigned(end)):
+                total -= R[i, k] * a[k]
+            a[i] = total / R[i, i]
 
 
 @kernel

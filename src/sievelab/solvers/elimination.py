@@ -6,15 +6,15 @@ usually the whole refit.
 *Rescoring.* Weights w₀ are known at an earlier β₀. Write β = c·β₀ + r. Then |wⱼ| ≥ |c·w₀ⱼ| - ‖xⱼ‖·‖r‖, so only features
 whose bound is under the least weight found so far need theirs computed. The bound is exact: no step is approximated.
 
-Invariants: the first `live` rows of `features` are the features that remain, K is their Gram matrix, and at the top of
-each step beta is the SVM on them.
+Invariants: the first `live` rows of `features` are the features that remain, K is their Gram matrix, and beta is
+feasible; it is the SVM on them whenever a feature is chosen.
 """
 
 import numpy as np
 
 from sievelab.arrays import Indices, Labels, Matrix, Vector
 from sievelab.solvers import active_set, cholesky, qp
-from sievelab.solvers.compiled import kernel, signed
+from sievelab.solvers.compiled import kernel, signed, unsigned
 from sievelab.solvers.outcome import OPTIMAL
 
 STEPS_BETWEEN_FACTORINGS = 128
@@ -30,7 +30,15 @@ def weight(features: Matrix, j: int, beta: Vector) -> float:
 
 @kernel
 def weakest(
-    features: Matrix, ids: Indices, lengths: Vector, live: int, beta: Vector, beta0: Vector, w0: Vector, guess: int
+    features: Matrix,
+    ids: Indices,
+    lengths: Vector,
+    live: int,
+    beta: Vector,
+    beta0: Vector,
+    w0: Vector,
+    guess: int,
+    suspects: Indices,
 ) -> tuple[int, int, int]:
     """The row of least absolute weight (the highest id among equals), a guess at the next, and the weights computed."""
     l = beta.size
@@ -41,16 +49,20 @@ def weakest(
     drift = np.sqrt(drift) + 1e-13 * np.sqrt(active_set.dot(beta, beta, l))
 
     first, least = guess, abs(weight(features, guess, beta))
-    second, next_least, computed = 0, np.inf, 1
+    count = unsigned(0)
     for j in range(live):
-        if abs(c) * w0[j] - lengths[j] * drift <= least and j != guess:
-            value = abs(weight(features, j, beta))
-            computed += 1
+        suspects[count] = j
+        count += unsigned(abs(c) * w0[j] - lengths[j] * drift <= least)
+    second, next_least = 0, np.inf
+    for k in range(count):
+        j = suspects[k]
+        value = abs(weight(features, j, beta))
+        if value <= next_least and j != guess:
             if value < least or (value == least and ids[j] > ids[first]):
                 first, least, second, next_least = j, value, first, least
-            elif value < next_least:
+            else:
                 second, next_least = j, value
-    return first, second, computed
+    return first, second, signed(count)
 
 
 @kernel
@@ -74,7 +86,7 @@ def eliminate(
     live, l = features.shape
     gradient, x, beta0 = np.empty(l), np.empty(l), np.empty(l)
     basis, R, work = np.empty(l + 1, np.intp), np.empty((l, l)), np.empty((3, l + 1))
-    lengths, w0 = np.empty(live), np.empty(live)
+    lengths, w0, suspects = np.empty(live), np.empty(live), np.empty(live, np.intp)
     for j in range(live):
         lengths[j] = np.sqrt(weight(features, j, features[j]))
     size, shift, noise, guess = signed(0), 0.0, 0.0, live - 1
@@ -84,7 +96,7 @@ def eliminate(
         scale = qp.mean_diagonal(K)
         if scale <= least_scale:
             break
-        if steps_since_factoring >= STEPS_BETWEEN_FACTORINGS or scale < 0.5 * shift or live < l:
+        if steps_since_factoring >= STEPS_BETWEEN_FACTORINGS or scale < 0.5 * shift:
             shift, noise, steps_since_factoring = scale, qp.refresh_gradient(K, y, beta, gradient), 0
             size = active_set.start_basis(K, shift, lo, hi, beta, basis, R, work)
         outcome, size = active_set.optimise(
@@ -93,14 +105,14 @@ def eliminate(
         if outcome != OPTIMAL or noise > most_noise:
             break
 
-        # Rescoring everything pays once the loose bounds have cost as much as it does.
-        if computed_since_rescoring >= live:
+        # Rescoring everything pays once the loose bounds have cost as much; scattered rows cost about double.
+        if 2 * computed_since_rescoring >= live:
             for i in range(l):
                 beta0[i] = beta[i]
             for j in range(live):
                 w0[j] = abs(weight(features, j, beta))
             computed_since_rescoring = 0
-        j, guess, computed = weakest(features, ids, lengths, live, beta, beta0, w0, guess)
+        j, guess, computed = weakest(features, ids, lengths, live, beta, beta0, w0, guess, suspects)
         computed_since_rescoring += computed
 
         w, live = weight(features, j, beta), live - 1

@@ -74,14 +74,15 @@ class _Programme:
         bound = np.clip(alpha, 0, self.costs).sum() / max(1.0, loads.max())
 
         loads[vertex.active] = 0.0
-        violated = np.flatnonzero(loads > 1)
-        if violated.size > (room := max(self.l, 100)):
-            violated = violated[np.argpartition(-loads[violated], room)[:room]]
+        # Constraints that nearly bind come along, or each would cost a round of its own a few pivots later.
+        offered = np.flatnonzero(loads > (0.5 if loads.max() > 1 else 1))
+        if offered.size > (room := max(self.l, 100)):
+            offered = offered[np.argpartition(-loads[offered], room)[:room]]
         noise = 0.1 * self.tol * min(self.right[: self.n].min(), self.costs.min()) + 2e-14 * np.sqrt(alpha @ alpha)
-        targets = np.zeros((violated.size + count, self.l))
-        targets[: violated.size] = self.columns(violated).T
-        targets[violated.size + np.arange(count), vertex.tight] = 1.0
-        resting = np.concatenate([violated, self.n + 1 + vertex.tight])
+        targets = np.zeros((offered.size + count, self.l))
+        targets[: offered.size] = self.columns(offered).T
+        targets[offered.size + np.arange(count), vertex.tight] = 1.0
+        resting = np.concatenate([offered, self.n + 1 + vertex.tight])
         tableau = np.ascontiguousarray(vertex.express(targets))
         limit = 200 + 4 * resting.size
         pivots = pivot_until_optimal(tableau, values, slopes, self.basic, resting, self.left, self.right, noise, limit)

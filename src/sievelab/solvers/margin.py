@@ -54,7 +54,7 @@ def hard_margin(K: Matrix, y: Labels, limit: float, *, start: Vector | None = No
         beta, abandoned = reference.hull_distance(K, y), False
     else:
         beta = np.zeros(y.size) if start is None else start
-        beta, bound = _best_multiple(K, y, beta)
+        beta, bound = best_multiple(K, y, beta)
         if bound > limit:
             return Margin(beta, bound, False)
         lo, hi = box(y, np.full(y.size, np.inf))
@@ -62,11 +62,12 @@ def hard_margin(K: Matrix, y: Labels, limit: float, *, start: Vector | None = No
         abandoned = outcome == BELOW_FLOOR
         if outcome == UNFINISHED:
             report_shortfall("The hard-margin SVM", "it reached its iteration limit")
-    beta, bound = _best_multiple(K, y, beta)
+    beta, bound = best_multiple(K, y, beta)
     return Margin(beta, max(bound, limit) if abandoned else bound, not abandoned and bound <= limit)
 
 
-def _best_multiple(K: Matrix, y: Labels, beta: Vector) -> tuple[Vector, float]:
+def best_multiple(K: Matrix, y: Labels, beta: Vector) -> tuple[Vector, float]:
+    """The multiple of β with the best dual objective, and the lower bound on ‖w‖² that it proves."""
     mass, length = float(y @ beta), float(beta @ (K @ beta))
     if mass == 0:
         return beta.copy(), 0.0

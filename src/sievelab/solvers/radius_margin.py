@@ -1,11 +1,12 @@
 """The radius-margin bound R²‖w‖² of sets of features, and whether they separate the samples."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from sievelab.arrays import Data, Indices, Labels, Matrix, Vector, columns, gram, squared_norms
-from sievelab.solvers.margin import Ball, Margin, enclosing_ball, hard_margin, spread
+from sievelab.solvers.margin import Ball, Margin, best_multiple, enclosing_ball, hard_margin, spread
 from sievelab.solvers.offset import best_offset
 from sievelab.solvers.shrinking import ShrinkingGram
 from sievelab.solvers.svm import is_tall
@@ -61,25 +62,59 @@ def separate_again(X: Data, y: Labels, start: Vector) -> Vector | None:
     return margin.beta if margin.separated else None
 
 
+class _Search:
+    """The least bound so far. Each size starts from the one before, and is abandoned once it cannot be the best."""
+
+    TIE = 1e-7
+
+    def __init__(self, y: Labels) -> None:
+        self.y = y
+        self.best: int | None = None
+        self.least = float(SEPARATION_LIMIT * y.size)
+        self.last: tuple[Ball, Margin] | None = None
+
+    def limit(self, size: int) -> float:
+        """The bound to beat; the smaller of two equal sizes wins."""
+        return self.least if self.best is None else self.least * (1 + self.TIE if size < self.best else 1 - self.TIE)
+
+    def record(self, size: int, ball: Ball, margin: Margin) -> None:
+        self.last = ball, margin
+        if margin.separated:
+            self.best, self.least = size, ball.squared_radius * margin.squared_norm
+
+    def offer(self, size: int, K: Matrix, *, shrunk: bool) -> None:
+        if self.last is None:
+            return self.record(size, *_factors(K, self.y, self.limit(size)))
+        ball, margin = self.last
+        # Any centre bounds the radius from below, any β bounds ‖w‖, and fewer features never widen the margin.
+        norm = margin.squared_norm if shrunk else best_multiple(K, self.y, margin.beta)[1]
+        if not spread(K, ball.beta) * norm > self.limit(size):
+            self.record(size, *_factors(K, self.y, self.limit(size), ball.beta, margin.beta))
+
+
 def best_prefix(X: Data, y: Labels, order: Indices, sizes: Sequence[int]) -> int | None:
     """The last of the falling `sizes` that gives `order[:size]` the least bound, or None if none separates.
 
-    Each size starts from the one before, and is abandoned as soon as it cannot beat the best so far: fewer
-    features never widen the margin, and any centre bounds the radius from below.
+    The best size is mostly near l, so the search runs down and then up from there.
     """
-    shrinking = None if is_tall(X) else ShrinkingGram(X)
-    best, limit = None, float(SEPARATION_LIMIT * y.size)
-    centre, beta, least_norm, previous = None, None, 0.0, X.shape[1]
-    for size in sizes:
-        if shrinking is None:
-            ball, margin = _factors_of(columns(X, order[:size]), y, limit)
-        else:
-            shrinking.shrink(X, order[:size], order[size:previous])
-            previous = size
-            if centre is not None and spread(shrinking.K, centre) * least_norm > limit:
-                continue
-            ball, margin = _factors(shrinking.K, y, limit, centre, beta)
-        if margin.separated:
-            best, limit = size, ball.squared_radius * margin.squared_norm * (1 + 1e-7)
-        centre, beta, least_norm = ball.beta, margin.beta, margin.squared_norm
-    return best
+    search = _Search(y)
+    if is_tall(X):
+        for size in sizes:
+            search.record(size, *_factors_of(columns(X, order[:size]), y, search.limit(size)))
+        return search.best
+
+    small = [size for size in sizes if size <= 2 * y.size] or sizes[-1:]
+    head, positions = columns(X, order[: small[0]]), np.arange(small[0])
+    shrinking = ShrinkingGram(head)
+    K = shrinking.K.copy()
+    search.offer(small[0], K, shrunk=False)
+    middle = search.last
+    for previous, size in pairwise(small):
+        shrinking.shrink(head, positions[:size], positions[size:previous])
+        search.offer(size, shrinking.K, shrunk=True)
+
+    search.last = middle
+    for previous, size in pairwise(sizes[len(sizes) - len(small) :: -1]):
+        K += gram(columns(X, np.sort(order[previous:size])))
+        search.offer(size, K, shrunk=False)
+    return search.best

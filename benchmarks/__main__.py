@@ -1,0 +1,35 @@
+"""Run the benchmarks, and write a table for each."""
+
+import argparse
+import sys
+import warnings
+from pathlib import Path
+
+import pandas as pd
+from sklearn.exceptions import ConvergenceWarning
+
+from benchmarks import growth, plot, speed, workflow
+from sievelab.reporting.spreadsheet import write_csv
+
+PARTS = {"speed": speed.rows, "growth": growth.rows, "workflow": workflow.rows, "replicates": workflow.replicate_rows}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=["speed", "growth"])
+    parser.add_argument("--out", type=Path, default=Path("results/benchmark"))
+    arguments = parser.parse_args()
+    warnings.filterwarnings("ignore", category=ConvergenceWarning, module="sklearn")
+    for part in arguments.parts:
+        print(f"Timing {part}; this takes minutes.", flush=True)
+        table = pd.DataFrame(PARTS[part]())
+        write_csv(table, arguments.out / f"{part}.csv")
+        print(table.drop(columns="measure", errors="ignore").to_string(index=False, float_format="{:.4g}".format))
+        if part == "speed":
+            plot.draw(table, arguments.out / part)
+            if not table.agrees.all():
+                sys.exit(f"Error: the answers disagree in: {', '.join(table.task[~table.agrees].unique())}")
+
+
+if __name__ == "__main__":
+    main()

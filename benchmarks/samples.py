@@ -1,0 +1,33 @@
+"""The standardised training samples that are timed."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from sievelab.arrays import Labels, Matrix
+from sievelab.datasets.prepared import read_prepared
+from sievelab.jobs import fetch, prostate
+from sievelab.methods.standardize import standardize
+from sievelab.planning.config import load_settings
+from sievelab.simulation.blocks import Blocks
+
+
+def simulated(l: int, n: int) -> tuple[Matrix, Labels]:
+    """The paper's distribution on its diagonal, m/n = 0.1."""
+    y, rng = np.repeat([1.0, -1.0], l // 2), np.random.default_rng(0)
+    X = Blocks(max(8, n // 40 * 4), n).draw(y, rng)
+    return standardize(X[:, rng.permutation(n)])[0].copy(), y
+
+
+def prostate_sample() -> tuple[Matrix, Labels] | None:
+    """100 of the arrays on the 5,000 genes, or None where the set cannot be had."""
+    with tempfile.TemporaryDirectory() as folder:
+        status, prepared = Path(folder, "status.json"), Path(folder, "prostate.parquet")
+        fetch.run(load_settings({}).datasets.model_dump() | {"name": "prostate", "attempt": 0}, status)
+        prostate.run(status=status, settings={"genes": 5000, "standardize_arrays": False}, out=prepared)
+        data = read_prepared(prepared)
+    if not data.available:
+        return None
+    rows = np.random.default_rng(0).permutation(data.y.size)[:100]
+    return standardize(data.X[rows])[0].copy(), data.y[rows]

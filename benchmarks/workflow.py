@@ -1,0 +1,71 @@
+"""Where a whole run's time goes, by rule; its scaling over cores; and its growth with the replicates."""
+
+import json
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from sievelab.jobs.usage import PREFIX
+from sievelab.planning.config import load_settings
+
+
+def _run(folder: Path, cores: int, config: dict[str, Any], *targets: str) -> tuple[float, float]:
+    """The wall and CPU seconds of a run, Snakemake's own included."""
+    paths = [str(Path(path).resolve()) for path in load_settings({}).datasets.search_paths]
+    (folder / "config.json").write_text(json.dumps(config | {"datasets": {"search_paths": paths}}))
+    command = [Path(sys.executable).with_name("sievelab"), "run", *targets, "--cores", str(cores)]
+    start, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run([*command, "--configfile", "config.json"], cwd=folder, check=True, capture_output=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.perf_counter() - start, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def by_rule(results: Path) -> pd.DataFrame:
+    """Sums of the usage line in each job's log. Selection jobs are told apart by method."""
+    jobs = []
+    for log in results.glob("logs/**/*.log"):
+        last = log.read_text().rstrip().rpartition("\n")[2]
+        if last.startswith(PREFIX):
+            job = json.loads(last.removeprefix(PREFIX))
+            jobs.append(job | {"rule": f"select {log.parent.name}" if job["job"] == "select" else job["job"]})
+    sums = {name: (name, "sum") for name in ("computing", "loading")}
+    return pd.DataFrame(jobs).groupby("rule").agg(jobs=("job", "size"), **sums, peak_mb=("peak_mb", "max"))
+
+
+def _account(name: str, cores: int, config: dict[str, Any], *targets: str) -> Iterator[dict[str, Any]]:
+    with tempfile.TemporaryDirectory() as folder:
+        wall, cpu = _run(Path(folder), cores, config, *targets)
+        idle, _ = _run(Path(folder), cores, config, *targets)
+        table = by_rule(Path(folder, "results"))
+    run = {"run": name, "cores": cores}
+    yield from (run | row for row in table.reset_index().to_dict("records"))
+    computing = table.computing.sum()
+    yield run | {
+        "rule": "all, with Snakemake",
+        "jobs": table.jobs.sum(),
+        "computing": computing,
+        "loading": cpu - computing,
+        "peak_mb": table.peak_mb.max(),
+        "wall": wall,
+        "rerun_wall": idle,
+    }
+
+
+def rows() -> Iterator[dict[str, Any]]:
+    for cores in (2, 1):
+        yield from _account("paper", cores, {})
+
+
+def replicate_rows() -> Iterator[dict[str, Any]]:
+    """The largest sets, those of `none` at n = 5,000, are the hardest case for aggregation."""
+    tables = ("results/tables/simulation.parquet", "results/tables/selections/simulation.parquet")
+    for replicates in (100, 1000):
+        config = {"methods": ["none"], "simulation": {"m": [8, 500], "n": [5000], "replicates": replicates}}
+        yield from _account(f"{replicates} replicates", 2, config, *tables)
