@@ -37,6 +37,8 @@ def main() -> None:
     name, *arguments = sys.argv[1:]
     # Libraries create hundreds of thousands of lasting objects as they load, and every collection would visit them.
     gc.set_threshold(200_000)
+    # Once glibc has freed a block this large, it recycles smaller ones, which spares page faults in each trial.
+    bytes(30 << 20)
     run = importlib.import_module(f"sievelab.jobs.{name}").run
     usage = Usage(name)
     try:

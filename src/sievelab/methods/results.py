@@ -37,6 +37,8 @@ class Subset:
     features: Indices
     evidence: Mapping[str, np.ndarray] = field(default_factory=dict)
     """Optional named columns, one entry for each chosen feature, that say why it was chosen."""
+    scores: Vector | None = None
+    """Optionally a number for every feature, by which the method also ranks."""
 
 
 Result: TypeAlias = Scores | Ranking | Subset
@@ -60,20 +62,25 @@ def ranking_of(result: Scores | Ranking, X: Data) -> Indices:
 def validated(result: object, n: int) -> Result:
     """The result with its arrays in their proper types, or an error that says how it breaks the contract."""
     if isinstance(result, Scores):
-        values = np.asarray(result.values)
-        if values.shape != (n,) or values.dtype.kind not in "fiub":
-            raise SievelabError(f"its scores must be {n} numbers, not {values.dtype} of shape {values.shape}")
-        if np.isnan(values).any():
-            raise SievelabError(f"its score for column {np.isnan(values).argmax()} is NaN")
-        return Scores(values.astype(float))
+        return Scores(_scores(result.values, n))
     if isinstance(result, Ranking):
         order = _indices(result.order, n, "ranking")
         if order.size != n:
             raise SievelabError(f"its ranking lists {order.size} of the {n} features")
         return Ranking(order)
     if isinstance(result, Subset):
-        return Subset(_indices(result.features, n, "subset"), result.evidence)
+        scores = None if result.scores is None else _scores(result.scores, n)
+        return Subset(_indices(result.features, n, "subset"), result.evidence, scores)
     raise SievelabError(f"it returned {type(result).__name__}, not Scores, a Ranking or a Subset")
+
+
+def _scores(given: object, n: int) -> Vector:
+    values = np.asarray(given)
+    if values.shape != (n,) or values.dtype.kind not in "fiub":
+        raise SievelabError(f"its scores must be {n} numbers, not {values.dtype} of shape {values.shape}")
+    if np.isnan(values).any():
+        raise SievelabError(f"its score for column {np.isnan(values).argmax()} is NaN")
+    return values.astype(float)
 
 
 def _indices(given: object, n: int, what: str) -> Indices:

@@ -44,7 +44,8 @@ def select(
     if isinstance(result, Subset):
         rising = np.argsort(result.features, kind="stable")
         evidence = {name: np.asarray(values)[rising] for name, values in result.evidence.items()}
-        return Selection(result.features[rising], "method", evidence=evidence)
+        ranked = None if result.scores is None else ranking_of(Scores(result.scores), X)
+        return Selection(result.features[rising], "method", ranked, result.scores, evidence)
 
     def rank_fold(X: Data, y: Labels) -> Indices:
         inner = validated(method(X, y, rng=rng), n)
