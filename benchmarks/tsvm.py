@@ -1,0 +1,115 @@
+"""The transductive SVM against the same loop around scikit-learn's SVC, and at the size of Gisette.
+
+python -m benchmarks.tsvm
+"""
+
+import multiprocessing
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import sklearn
+from sklearn.svm import SVC
+
+from sievelab import RowColumnNormalizer, ScoreScaler, SievelabError, TransductiveSVC
+from sievelab.arrays import Data, Labels, Matrix, Vector
+from sievelab.datasets.challenge import labels_of, rows_of
+from sievelab.datasets.status import read_status
+from sievelab.jobs import fetch
+from sievelab.jobs.usage import peak_megabytes
+from sievelab.methods.kernels import Kernel, spread
+from sievelab.methods.tsvm import Fit, Refit, Search, stack, transduce
+from sievelab.planning.config import load_settings
+
+Contender = Callable[[], Labels]
+
+
+def dexter_task() -> tuple[Contender, Contender, Callable[[Labels, Labels], float]]:
+    """Ours, the peer, and the share of the 2,300 unlabelled rows on which two results agree.
+
+    Both have the default C and tolerance, switch all qualifying pairs at once, and build the kernel matrix once with
+    our code, which is the faster. Raises SievelabError where the set cannot be had.
+    """
+    X, y, unlabeled = _dexter()
+
+    def ours() -> Labels:
+        return TransductiveSVC().fit(X, y, X_unlabeled=unlabeled).transduction_
+
+    def peer() -> Labels:
+        rows, search = stack(X, unlabeled), Search()
+        with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
+            return transduce(_svc_refit(Kernel().between(rows, rows), search.tol), y, unlabeled.shape[0], search).labels
+
+    return ours, peer, lambda first, second: float(np.mean(first == second))
+
+
+def _dexter() -> tuple[Data, Labels, Data]:
+    """All 20,000 features, normalised and scaled by the root of their F-score."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "status.json")
+        fetch.run(load_settings({}).datasets.model_dump() | {"name": "dexter", "attempt": 0}, path)
+        status = read_status(path)
+    if not status.available:
+        raise SievelabError(status.message)
+    X, valid, test = (rows_of(status, split, 20_000) for split in ("train", "valid", "test"))
+    y = labels_of(status, "train", X.shape[0])
+    rows = RowColumnNormalizer().fit_transform(stack(X, stack(valid, test)))
+    rows = ScoreScaler("fscore", 0.5).fit(rows[: y.size], y).transform(rows)
+    rows = rows / spread(rows[: y.size])
+    return rows[: y.size], y, rows[y.size :]
+
+
+def _svc_refit(K: Matrix, tol: float) -> Refit:
+    def refit(y: Labels, costs: Vector, start: Vector | None) -> Fit:
+        svc = SVC(kernel="precomputed", tol=tol).fit(K[: y.size, : y.size], y, sample_weight=costs)
+        beta = np.zeros(len(K))
+        beta[svc.support_] = svc.dual_coef_[0]
+        return Fit(K @ beta + svc.intercept_[0], svc.intercept_[0])
+
+    return refit
+
+
+def gisette_shape() -> tuple[float, float]:
+    """CPU seconds to fit 6,000 + 7,500 generated rows of 5,000 features, and the peak MB of a process that does so."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(_fit_gisette_shape).result()
+
+
+def _fit_gisette_shape() -> tuple[float, float]:
+    """Half the features mix 50 factors that overlap between the classes (a Bayes risk of 2%); the rest are noise."""
+    rng, y = np.random.default_rng(0), np.resize([1.0, -1.0], 13_500)
+    factors = rng.standard_normal((y.size, 50)) + 0.29 * y[:, None]
+    X = rng.standard_normal((y.size, 5000))
+    X[:, :2500] += factors @ rng.normal(0, 0.2, (50, 2500))
+    svm = TransductiveSVC(kernel="poly", degree=2, coef0=1.0)
+    svm.fit(X[:20], y[:20], X_unlabeled=X[20:40])  # Compiles the solver.
+    start = time.process_time()
+    svm.fit(X[:6000], y[:6000], X_unlabeled=X[6000:])
+    seconds = time.process_time() - start
+    if (error := np.mean(svm.transduction_ != y[6000:])) > 0.05:
+        raise RuntimeError(f"the fit labels {error:.1%} of the rows wrongly, so its time means nothing")
+    return seconds, peak_megabytes()
+
+
+def main() -> None:
+    from benchmarks.timing import interleave
+
+    try:
+        ours, peer, agree = dexter_task()
+    except SievelabError as error:
+        print(error)
+    else:
+        ours()
+        seconds, labels = interleave({"ours": ours, "peer": peer})
+        print(
+            f"Dexter: {seconds['ours']:.2f} CPU s, and {seconds['peer']:.2f} around SVC"
+            f" ({seconds['peer'] / seconds['ours']:.1f} times); {agree(*labels.values()):.2%} of the labels agree"
+        )
+    print("13,500 x 5,000: {:.0f} CPU s, {:,.0f} MB at the peak".format(*gisette_shape()))
+
+
+if __name__ == "__main__":
+    main()
