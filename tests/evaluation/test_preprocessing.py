@@ -31,7 +31,7 @@ def test_imputation_and_filters_follow_the_training_rows():
 
 
 def test_filtering_everything_is_refused():
-    with pytest.raises(SievelabError, match="no feature is left.*low counts: 3"):
+    with pytest.raises(SievelabError, match=r"no feature is left.*low counts: 3"):
         fit_preprocessor(np.ones((4, 3)), Steps(normalize="logcpm"))
 
 

@@ -69,7 +69,7 @@ def read_source(
 
 
 def _cohort_classes(cohort: Dataset, training: Dataset, data: Prepared, closed: bool) -> tuple[Indices, Labels]:
-    """The rows of the two classes and their labels. Unless `--classes` has `closed` the list, a new class is an error."""
+    """The two classes' rows and labels. Unless `--classes` has `closed` the list, a new class is an error."""
     if cohort.y is None:
         raise SievelabError(f"{cohort.source}: has no labels. Name their file with --test-labels.")
     known = {class_key(name) for name in (data.classes if closed else training.classes)}

@@ -41,7 +41,7 @@ def number(value: float | None, spec: str = ".3f") -> str:
     if pd.isna(value):
         return "–"
     text = format(value, spec)
-    return text.replace("-", "−") if text.strip("-0.%") else text.lstrip("-")
+    return text.replace("-", "−") if text.strip("+-0.%") else text.lstrip("+-")
 
 
 def png_uri(path: Path) -> str:

@@ -53,11 +53,20 @@ def provenance_section(settings: Mapping[str, Any], statuses: Sequence[DataStatu
     return render(
         "provenance.html",
         seed=settings["seed"],
-        config=yaml.safe_dump(dict(settings), sort_keys=False, default_flow_style=None, allow_unicode=True),
+        config=yaml.safe_dump(_without_folders(settings), sort_keys=False, default_flow_style=None, allow_unicode=True),
         statuses=statuses,
         versions={"Python": platform.python_version()} | {name: _version(name) for name in PACKAGES},
         system=f"{platform.system()} {platform.machine()}",
     )
+
+
+def _without_folders(value: Any) -> Any:
+    """Reports are passed on, so of an absolute path only the last part stays. resolved_config.yaml has them whole."""
+    if isinstance(value, Mapping):
+        return {key: _without_folders(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_without_folders(item) for item in value]
+    return f".../{Path(value).name}" if isinstance(value, str) and Path(value).is_absolute() else value
 
 
 def _version(package: str) -> str:

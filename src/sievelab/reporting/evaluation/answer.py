@@ -18,6 +18,8 @@ STRONG_CONFOUNDING = 0.5
 MANY_BATCHES = 0.05
 """Each batch's mean uses up a sample's worth of information, which the tests of `fdr` do not allow for."""
 
+CHANCE = "No method does better than chance."
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -28,7 +30,7 @@ class Finding:
 def findings(results: Results, splits: pd.DataFrame, cohort: pd.DataFrame | None) -> list[Finding]:
     """From the two comparisons: does selection help, does that hold on the cohort, and what can be trusted."""
     on_cohort = [] if cohort is None else [_on_cohort(results, cohort)]
-    return [_on_selection(results, splits), *on_cohort, _on_features(results)]
+    return [_on_selection(results, splits), *on_cohort, _on_features(results, beats_chance(splits))]
 
 
 def cautions(results: Results) -> list[str]:
@@ -56,7 +58,7 @@ def _on_selection(results: Results, comparison: pd.DataFrame) -> Finding:
     if min(account.units) < ENOUGH:
         counts = " and ".join(f"{count} {name}" for name, count in zip(account.classes, account.units, strict=True))
         return Finding(
-            "Too few samples for a trustworthy answer.",
+            "Too few samples for a trustworthy answer." + ("" if beats_chance(comparison) else f" {CHANCE}"),
             f"There are {counts} {'groups' if results.options['group'] else 'samples'}, and an error rate needs at"
             f" least {ENOUGH} of each class. The figures below describe these samples, and may not hold for others.",
         )
@@ -69,7 +71,7 @@ def _on_selection(results: Results, comparison: pd.DataFrame) -> Finding:
     if not beats_chance(comparison):
         best = rows["balanced_error"].idxmin()
         return Finding(
-            "No method does better than chance.",
+            CHANCE,
             f"Guessing has a balanced error of 50%. The lowest here is {_level(rows.loc[best], 'balanced_error')}, for"
             f" {_names([best])}. Either the classes do not differ in these features, or the samples are too few to"
             " show it.",
@@ -94,8 +96,11 @@ def _on_selection(results: Results, comparison: pd.DataFrame) -> Finding:
         return Finding("Feature selection helps here.", detail)
     if worse.size == len(others):
         return Finding("Feature selection hurts here.", detail)
-    bound = f" A gain of up to {-100 * low.min():.1f} points cannot be ruled out." if low.min() < 0 else ""
-    return Finding("The classes can be told apart, but feature selection does not clearly help.", detail + bound)
+    if 0 < -low.min() < rows.loc["none", metric]:
+        detail += f" A gain of up to {-100 * low.min():.1f} points cannot be ruled out."
+    elif low.min() < 0:
+        detail += " With so few errors to remove, it would take more samples to show a gain."
+    return Finding("The classes can be told apart, but feature selection does not clearly help.", detail)
 
 
 def _on_cohort(results: Results, comparison: pd.DataFrame) -> Finding:
@@ -104,14 +109,15 @@ def _on_cohort(results: Results, comparison: pd.DataFrame) -> Finding:
     detail = f"That is {round(none['risk'] * size)} of {size} samples (interval {_span(none, 'risk')})."
     if not others.empty:
         clear = others[others["p_value"] < 0.05]
-        detail += f" With selection it is {others['risk'].min():.1%} to {others['risk'].max():.1%}"
+        ends = dict.fromkeys(f"{risk:.1%}" for risk in (others["risk"].min(), others["risk"].max()))
+        detail += f" With selection it is {' to '.join(ends)}"
         for word, methods in (("lower", clear[clear["risk_change"] < 0]), ("higher", clear[clear["risk_change"] > 0])):
             detail += f", and clearly {word} with {_names(methods.index)}" if len(methods) else ""
         detail += "." if len(clear) else ", and no difference is beyond chance."
     return Finding(f"On the independent cohort, the error without selection is {none['risk']:.1%}.", detail)
 
 
-def _on_features(results: Results) -> Finding:
+def _on_features(results: Results, predictable: bool) -> Finding:
     found = results.features[results.features["discovered"] == 1]
     rate = f"a false discovery rate of {100 * results.fdr:g}%" if results.fdr else "the method `fdr`"
     if found.empty:
@@ -122,10 +128,11 @@ def _on_features(results: Results) -> Finding:
     grouped = int((found["reason"] == "group").sum())
     detail = "On average, at most that share of such a list is false."
     if grouped:
-        detail += (
-            f" {len(found) - grouped:,} pass on their own evidence, and {grouped:,} as members of a group of correlated"
-            " features that differs between the classes as a whole."
-        )
+        detail += f" For {grouped:,} of them the evidence is that of a group of correlated features, tested as a whole."
+    if not predictable:
+        detail += " But doubt this list, as no method beats chance: now and then noise yields one too, all of it false."
+    elif min(results.account.units) < ENOUGH:
+        detail += " With so few samples, that rests on the values being close to Gaussian."
     return Finding(f"{len(found):,} {'feature passes' if len(found) == 1 else 'features pass'} at {rate}.", detail)
 
 

@@ -17,7 +17,7 @@ from sievelab.reporting.evaluation.stability import TOPS
 from sievelab.reporting.page import render
 from sievelab.reporting.style import method_label
 
-ROWS_SHOWN = 25
+ROWS_SHOWN = 15
 MORE_ROWS = 500
 """A longer list is folded away up to this length, and whole in its CSV file."""
 

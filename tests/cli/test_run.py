@@ -1,0 +1,38 @@
+import runpy
+
+import pytest
+
+from sievelab.cli.main import main
+from sievelab.locations import WORKFLOW_ROOT
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("", "--cores=all"),
+        ("--cores 2 beyond -n", "--cores 2 beyond -n"),
+        ("-c2 --config seed=1 -- all", "-c2 --config seed=1 -- all"),
+        ("-c1 --configfile config/quick.yaml own.yaml", "-c1 --configfile ROOT/config/quick.yaml own.yaml"),
+        ("-c1 --configfile=config/config.yaml", "-c1 --configfile=config/config.yaml"),
+        ("--profile slurm default", "--profile ROOT/workflow/profiles/slurm default"),
+        ("--profile=site", "--profile=site"),
+    ],
+)
+def test_flags_reach_snakemake_in_order_and_packaged_files_are_found(tmp_path, monkeypatch, words, expected):
+    (tmp_path / "config").mkdir()
+    (tmp_path / "config/config.yaml").touch()
+    monkeypatch.chdir(tmp_path)
+    seen = []
+    monkeypatch.setattr("snakemake.cli.main", seen.extend)
+    main(["run", *words.split()])
+    assert " ".join(seen).replace(str(WORKFLOW_ROOT), "ROOT") == f"--snakefile=ROOT/Snakefile {expected}"
+
+
+def test_the_example_is_what_its_generator_writes_and_overwrites_nothing(tmp_path):
+    main(["example", str(tmp_path)])
+    runpy.run_path(str(tmp_path / "generate.py"))["generate"](tmp_path)
+    main(["example", str(tmp_path)])
+    (tmp_path / "samples.csv").write_text("mine")
+    with pytest.raises(SystemExit, match=r"samples\.csv exists"):
+        main(["example", str(tmp_path)])
+    assert (tmp_path / "samples.csv").read_text() == "mine"

@@ -1,0 +1,68 @@
+"""The wheel, outside the checkout, through the commands of the tutorial."""
+
+import os
+import re
+import site
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from hatchling.builders.wheel import WheelBuilder
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """A shell in a new environment that has the wheel, and borrows this one's other packages."""
+    folder = tmp_path_factory.mktemp("install")
+    (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(folder), versions=["standard"])
+    venv.create(folder / "venv", symlinks=True)
+    env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    env["PATH"] = f"{folder}/venv/bin:{os.defpath}"
+    pip = [sys.executable, "-m", "pip", "--python", folder / "venv/bin/python", "install", "--no-index", "--no-deps"]
+    subprocess.run([*pip, wheel], env=env, check=True, capture_output=True)
+    packages = Path(sysconfig.get_path("purelib", "venv", {"base": str(folder / "venv")}))
+    # A folder that a .pth file names is searched last, and its own .pth files (an editable install's) are not read.
+    (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+    work = folder / "an analyst's folder"
+    work.mkdir()
+
+    def shell(script):
+        done = subprocess.run(["bash", "-ec", script], cwd=work, env=env, text=True, capture_output=True, check=False)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout + done.stderr
+
+    root = shell("python -c 'from sievelab.locations import WORKFLOW_ROOT; print(WORKFLOW_ROOT)'")
+    assert Path(root.strip()) == packages.resolve() / "sievelab/_workflow"
+    return shell, work
+
+
+def test_the_tutorial(installed):
+    shell, work = installed
+    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.DOTALL)
+    output, out = shell("".join(blocks)), work / "example/evaluation"
+    assert "Report: evaluation/report.html" in output
+    assert "results/jobs/evaluate-biopsies/selected/lpsvm" in output
+
+    splits = pd.read_parquet(out / "tables/evaluation.parquet")
+    assert splits.groupby("method")["split"].nunique().to_dict() == {"none": 30, "pc": 30, "lpsvm": 30}
+    true = pd.read_csv(out / "tables/discoveries.csv")["symbol"].str.startswith("SIGNAL")
+    assert true.sum() >= 6
+    assert true.mean() >= 0.7
+    page = (out / "report.html").read_text()
+    assert "On the independent cohort" in page
+    assert "an analyst" not in page
+    assert len(pd.read_csv(work / "example/selected.csv")) > 0
+
+    (command,) = (block for block in blocks if block.startswith("sievelab evaluate"))
+    assert "Nothing to be done" in shell(f"cd example; touch expression.csv; {command}")
+
+
+def test_every_target_can_be_planned_from_the_wheel(installed):
+    shell, _ = installed
+    assert "results/quick/figures/fig7.png" in shell("sievelab run all --configfile config/quick.yaml --dry-run")
