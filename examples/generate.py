@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 PROBES = [f"probe_{number:03}" for number in range(1, 401)]
-SHIFTS = np.r_[np.tile([1.2, -1.2], 6), np.zeros(388)]
+SHIFTS = np.r_[np.tile([1.6, -1.6], 6), np.zeros(388)]
 
 
 def write(path, rows):

@@ -199,7 +199,9 @@ def test_a_file_is_read_again_when_its_content_changes_and_only_then(tmp_path):
 
 @pytest.mark.parametrize("weight", ["balanced", 3])
 def test_class_weights_reach_the_svm_and_the_selectors_that_take_them(weight):
-    (plan,) = source_plans(load_settings({"datasets": {"sources": {"a": {"path": "a", "class_weight": weight}}}})).values()
+    (plan,) = source_plans(
+        load_settings({"datasets": {"sources": {"a": {"path": "a", "class_weight": weight}}}})
+    ).values()
     expected, jobs = weight if weight == "balanced" else (1, 3), plan.study.learners
     assert jobs["none"]["learner"]["class_weight"] == jobs["rfe"]["params"]["class_weight"] == expected
     assert not jobs["pc"]["params"]

@@ -11,16 +11,16 @@ import psutil
 import yaml
 from snakemake.utils import available_cpu_count
 
+from sievelab.cli.configuring import read_config
 from sievelab.cli.preparing import add_preparing_arguments, count, names, print_cautions
 from sievelab.cli.reading import add_reading_arguments
-from sievelab.cli.run import packaged, run_workflow
+from sievelab.cli.run import run_workflow
 from sievelab.datasets.reading import read_annotation
 from sievelab.errors import SievelabError
 from sievelab.evaluation.intake import symbols, working_memory
 from sievelab.evaluation.sources import read_source
 from sievelab.methods.size import SizeRule
 from sievelab.planning.config import load_settings, overlay
-from sievelab.planning.definitions import anchored
 from sievelab.planning.evaluation import SourcePlan, source_plans
 from sievelab.planning.evaluation_schema import FILES, DataSource
 from sievelab.storage.atomic import write_text
@@ -82,24 +82,11 @@ def config_for(arguments: argparse.Namespace) -> dict[str, Any]:
         "evaluation": _given(arguments, "splits", "size_rule"),
         "datasets": {"sources": None},  # Discards any that the file declares.
     }
-    return overlay(overlay(_read_config(arguments.configfile), flags), {"datasets": {"sources": {name: source}}})
+    return overlay(overlay(read_config(arguments.configfile), flags), {"datasets": {"sources": {name: source}}})
 
 
 def _given(arguments: argparse.Namespace, *keys: str) -> dict[str, Any]:
     return {key: value for key in keys if (value := getattr(arguments, key)) is not None}
-
-
-def _read_config(path: Path | None) -> dict[str, Any]:
-    if path is None:
-        return {}
-    path = packaged(path)
-    try:
-        config = yaml.safe_load(path.read_bytes()) or {}
-    except yaml.YAMLError as error:
-        raise SievelabError(f"{path}: {error}") from None
-    if not isinstance(config, dict):
-        raise SievelabError(f"{path}: should be a mapping of keys to values.")
-    return anchored(config, Path.cwd(), path.resolve().parent)
 
 
 def _check(plan: SourcePlan) -> tuple[int, ...]:
