@@ -59,7 +59,8 @@ def own(tmp_path):
 @pytest.mark.filterwarnings("ignore:Features .* are constant", "ignore:invalid value")
 def test_selectors_and_score_functions_agree_with_scikit_learn(run, data):
     best = np.argsort(-np.nan_to_num(f_classif(*data)[0]))
-    assert list(run(EXAMPLES["kbest"]).features) == sorted(best[:10])
+    kbest = run(EXAMPLES["kbest"])
+    assert (list(kbest.features), list(kbest.order)) == (sorted(best[:10]), list(best))
     assert list(run({"use": "sklearn.feature_selection.f_classif"}).order) == list(best)
 
 
@@ -79,7 +80,8 @@ def test_the_example_ranker_is_found_from_any_folder(run, tmp_path, monkeypatch)
 
 def test_an_instance_is_copied_and_given_parameters(run, own, data):
     definition = own("from sievelab import RFESelector\nf = RFESelector(step=1)", n_features_to_select=3)
-    assert list(run(definition).features) == list(RFESelector(1, 3).fit(*data).get_support(indices=True))
+    selection, order = run(definition), RFESelector(1).fit(*data).ranking_.argsort()
+    assert (list(selection.features), list(selection.order)) == (sorted(order[:3]), list(order))
     assert not hasattr(load(definition["use"]), "support_")
 
 
@@ -150,6 +152,7 @@ def test_an_estimator_without_weights_is_explained(run):
     [
         ({"use": "nowhere.py:f"}, "mine.use: .*nowhere.py: no such file"),
         ({"use": "sklearn.feature_selection:RFE"}, "missing 1 required positional argument: 'estimator'"),
+        (EXAMPLES["kbest"] | {"params": {"score_func": "f_classif"}}, "score_func: name code as {use"),
         ({"use": "math:pi"}, "is not a function, class or estimator"),
         ({"use": "os:getcwd"}, r"a function of \(X, y\)"),
         (

@@ -55,5 +55,5 @@ class LinearSVM(Classifier):
     def _copy(self, **changes: Any) -> Self:
         """`clone` and `copy` would each take longer than a step along the path."""
         twin = object.__new__(type(self))
-        vars(twin).update(vars(self), **changes)
+        twin.__dict__ = {**vars(self), **changes}
         return twin

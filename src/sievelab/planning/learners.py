@@ -67,6 +67,9 @@ def _check_shape(place: str, use: str, params: Mapping[str, Any]) -> None:
     except Exception as error:
         raise SievelabError(f"{place}: cannot make {use}: {type(error).__name__}: {error}") from None
     if hasattr(plugin, "fit"):
+        for name in ("score_func", "estimator"):
+            if isinstance(params.get(name), str):
+                raise SievelabError(f'{place}.params.{name}: name code as {{use: "package.module:name"}}, not as text')
         return
     try:
         signature = inspect.signature(plugin)

@@ -44,7 +44,7 @@ def of_estimator(fitted: Any, X: Data) -> Result:
             raise SievelabError(
                 f"its get_support() must give {X.shape[1]} booleans, not {support.dtype} of shape {support.shape}"
             )
-        return Subset(np.flatnonzero(support))
+        return Subset(np.flatnonzero(support), scores=_own_scores(fitted, support.size))
     if (weights := _weights(fitted)) is None:
         raise SievelabError(f"{type(fitted).__name__} has no get_support(), coef_ or feature_importances_ after fit")
     if weights.shape != (X.shape[1],) or np.isnan(weights).any():
@@ -55,6 +55,14 @@ def of_estimator(fitted: Any, X: Data) -> Result:
 def _scores(values: np.ndarray, X: Data) -> Vector:
     """Most formulas give 0/0 for a constant column, which ranks last anyway. Any other NaN is left to be refused."""
     return np.where(np.isnan(values) & constant_columns(X), 0.0, values)
+
+
+def _own_scores(selector: Any, n: int) -> Vector | None:
+    """What a selector ranks by, if it says. Tied ranks would fall into column order, which passes for stability."""
+    if np.shape(scores := getattr(selector, "scores_", ())) == (n,):
+        return np.where(np.isnan(scores := np.asarray(scores, float)), -np.inf, scores)
+    ranks = np.asarray(getattr(selector, "ranking_", ()))
+    return n + 1.0 - ranks if ranks.shape == (n,) and np.unique(ranks).size == n else None
 
 
 def _weights(fitted: Any) -> Vector | None:
