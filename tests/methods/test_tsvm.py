@@ -114,10 +114,11 @@ def test_it_comes_near_the_exhaustive_optimum():
     assert max(excess) < 0.5
 
 
-def test_the_primal_and_the_dual_search_agree():
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_the_primal_and_the_dual_search_agree(form):
     X, y = problem(3, l=10, k=450, n=3)
     search = Search(tol=1e-7)
-    primal = transduce(primal_refit(X, 1e-7), y, 450, search)
+    primal = transduce(primal_refit(form(X), 1e-7), y, 450, search)
     dual = transduce(dual_refit(X @ X.T, 1e-7), y, 450, search)
     assert (primal.labels == dual.labels).all()
     assert primal.fit.decisions == pytest.approx(dual.fit.decisions, abs=1e-3)
@@ -144,6 +145,15 @@ def test_kernels_match_scikit_learn(seed, kernel, first, second):
     params = {"gamma": kernel.gamma, "degree": kernel.degree, "coef0": kernel.coef0}
     expected = pairwise_kernels(A, B, kernel.name, filter_params=True, **params)
     assert kernel.between(first(A), second(B)) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("repeated_entries", [False, True])
+def test_the_kernel_of_sparse_rows_with_themselves(repeated_entries):
+    X = sparse.random_array((150, 30), density=0.2, format="csr", random_state=0)
+    if repeated_entries:
+        X = sparse.csr_array((X.data, X.indices // 2, X.indptr), X.shape)
+    expected = X.toarray() @ X.toarray().T
+    assert np.allclose(Kernel().between(X, X), expected, rtol=1e-12, atol=0)
 
 
 def test_the_rbf_kernel_is_exact_far_from_the_origin():

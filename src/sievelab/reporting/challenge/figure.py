@@ -16,7 +16,7 @@ STYLES = {
     "inductive": MethodStyle("#0072B2", "s"),
     "transductive": MethodStyle("#D55E00", "D"),
 }
-SLIDES = {"marker": "*", "color": "0.45", "markersize": 6, "linestyle": "none", "zorder": 3}
+SLIDES = {"marker": "*", "color": "0.2", "fillstyle": "none", "markersize": 9, "linestyle": "none", "zorder": 3}
 NOTES = {CROSS_VALIDATED: "\ncross-validated in\nvalidation rows", "validation_without_test_rows": "\nno test rows"}
 ROW_MM, SCORE_ROW_MM = 12.0, 4.0
 
