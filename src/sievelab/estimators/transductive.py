@@ -91,7 +91,7 @@ class TransductiveSVC(Transductive, Classifier):
         search = self._search(None if self.max_switches is None else _count("max_switches", self.max_switches))
         self._kernel = self._checked_kernel(X)
         for stale in ("coef_", "_support_rows", "_beta"):
-            vars(self).pop(stale, None)
+            self.__dict__.pop(stale, None)
         if self.kernel == "precomputed":
             found = self._fit_precomputed(dense(X), y, X_unlabeled, search)
         else:
@@ -138,7 +138,7 @@ class TransductiveSVC(Transductive, Classifier):
                 )
             K = np.block([[K, lower[:, :l].T], [lower]])
             self.n_features_in_ = len(K)
-            vars(self).pop("feature_names_in_", None)
+            self.__dict__.pop("feature_names_in_", None)
         slack = 1e-5 * max(K.max(), -K.min())
         if any(np.abs(K[i] - K[:, i]).max() > slack for i in range(0, len(K), 1 + len(K) // 200)):
             raise SievelabError("a precomputed kernel must be symmetric, with its rows and columns in the same order")
