@@ -24,8 +24,6 @@ def run(arguments: argparse.Namespace) -> None:
     try:
         data = read_dataset(arguments.file, **reading_options(arguments))
     except LabelsNeeded as undecided:
-        if undecided.data is None:
-            raise
         data = undecided.data
     facts = _facts(data)
     print(json.dumps(facts, indent=2) if arguments.json else _report(data, facts))

@@ -43,6 +43,9 @@ class Dataset:
     orientation: Orientation = "samples-in-rows"
     """How the file was laid out. `X` always has samples in rows."""
 
+    width: int = 0
+    """The number of features in the file, before any was dropped."""
+
     def __repr__(self) -> str:
         return f"<Dataset {self.source}: {self.X.shape[0]} samples x {self.X.shape[1]} features, {self.classes}>"
 

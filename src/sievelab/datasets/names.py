@@ -11,7 +11,7 @@ def name_key(name: str) -> str:
 
 
 def class_key(label: str) -> str:
-    """As `name_key`, and equal for all spellings of a whole number.
+    """As `name_key`, and blind to a final full stop and to how a whole number is spelled.
 
     >>> class_key(" Tumor"), class_key("+1"), class_key("-1.0"), class_key("1.000e+00")
     ('tumor', '1', '-1', '1')
@@ -19,7 +19,7 @@ def class_key(label: str) -> str:
     key = name_key(label).replace("−", "-")
     if re.fullmatch(r"[-+]?[0-9]{1,15}([.,]0*)?(e\+0+)?", key):
         return str(int(float(key.replace(",", "."))))
-    return key
+    return key.removesuffix(".") if key[-2:-1].isalpha() else key
 
 
 def find_name(wanted: str, names: Iterable[str]) -> str | None:

@@ -10,8 +10,8 @@ Orientation = Literal["samples-in-rows", "features-in-rows"]
 Decimal = Literal["point", "comma"]
 
 
-def _option(text: str, default: Any = None, **facts: Any) -> Any:
-    return field(default=default, metadata={"help": text, **facts})
+def _flag(text: str, **settings: Any) -> dict[str, Any]:
+    return {"help": text, **settings}
 
 
 @dataclass(frozen=True)
@@ -20,17 +20,35 @@ class ReadOptions:
 
     __pydantic_config__: ClassVar[dict[str, Any]] = {"extra": "forbid", "coerce_numbers_to_str": True}
 
-    format: Format | None = _option("the format, if the file's name and contents mislead", choices=get_args(Format))
-    orientation: Orientation | None = _option("what a row of the table is", choices=get_args(Orientation))
-    header: bool | None = _option("whether the table's first row holds names")
-    id_column: str | None = _option("the column that names the rows, or 'none'", metavar="NAME")
-    ignore: tuple[str, ...] = _option("a column or row that is not data (repeatable)", (), metavar="NAME")
-    missing: tuple[str, ...] = _option("a further word or number for a missing value (repeatable)", (), metavar="WORD")
-    delimiter: str | None = _option("the character between cells, or 'tab' or 'space'", metavar="CHARACTER")
-    decimal: Decimal | None = _option("the decimal mark", choices=get_args(Decimal))
-    encoding: str | None = _option("the text encoding, if not UTF-8, UTF-16 or Windows-1252", metavar="NAME")
-    sheet: str | None = _option("the sheet of a workbook, or the variable of a MATLAB or R file", metavar="NAME")
-    n_features: int | None = _option("the number of features of a sparse file", metavar="N", type=int)
+    format: Format | None = field(
+        default=None, metadata=_flag("the format, if the file's name and contents mislead", choices=get_args(Format))
+    )
+    orientation: Orientation | None = field(
+        default=None, metadata=_flag("what a row of the table is", choices=get_args(Orientation))
+    )
+    header: bool | None = field(default=None, metadata=_flag("whether the table's first row holds names"))
+    id_column: str | None = field(
+        default=None, metadata=_flag("the column that names the rows, or 'none'", metavar="NAME")
+    )
+    ignore: tuple[str, ...] = field(
+        default=(), metadata=_flag("a column or row that is not data (repeatable)", metavar="NAME")
+    )
+    missing: tuple[str, ...] = field(
+        default=(), metadata=_flag("a further word or number for a missing value (repeatable)", metavar="WORD")
+    )
+    delimiter: str | None = field(
+        default=None, metadata=_flag("the character between cells, or 'tab' or 'space'", metavar="CHARACTER")
+    )
+    decimal: Decimal | None = field(default=None, metadata=_flag("the decimal mark", choices=get_args(Decimal)))
+    encoding: str | None = field(
+        default=None, metadata=_flag("the text encoding, if not UTF-8, UTF-16 or Windows-1252", metavar="NAME")
+    )
+    sheet: str | None = field(
+        default=None, metadata=_flag("the sheet of a workbook, or the variable of a MATLAB or R file", metavar="NAME")
+    )
+    n_features: int | None = field(
+        default=None, metadata=_flag("the number of features of a sparse file", metavar="N", type=int)
+    )
 
     def __post_init__(self) -> None:
         for name, kind in (("format", Format), ("orientation", Orientation), ("decimal", Decimal)):

@@ -48,18 +48,23 @@ def read_dataset(
     source = Source.open(path, settings.encoding)
     kind = settings.format or detect_format(source)
     data = replace(read_format(kind, source, request), format=kind, source=str(path))
+    data = replace(data, width=data.X.shape[1])
     notes, fields = source.notes, list(data.sample_info)
     if second:
         notes += second.notes
         data, fields = join(data, second, notes)
     data = _with_info_columns(data, request)
+    if like and not data.feature_names:
+        data = _named_like(data, like, notes)
     data = _without_empty(_with_names(data, notes), request, notes)
     name = choose_label(data, fields, request, labels or path)
     if name is not None:
         data = _with_labels(data, name, request, unlabeled, notes)
     data = replace(data, notes=tuple(notes))
     if data.y is None and not unlabeled:
-        raise LabelsNeeded(f"{labels or path}: cannot tell which are the classes. {advice(data)}", data)
+        undecided = LabelsNeeded(f"{labels or path}: cannot tell which are the classes. {advice(data)}")
+        undecided.data = data
+        raise undecided
     return data
 
 
@@ -99,6 +104,19 @@ def _with_info_columns(data: Dataset, request: Request) -> Dataset:
     return replace(data, sample_info=info)
 
 
+def _named_like(data: Dataset, like: Dataset, notes: list[str]) -> Dataset:
+    """Name the features by their places, which must then be those of the training set."""
+    width, names = data.X.shape[1], like.feature_names
+    if width == len(names):
+        notes.append("The features have no names, and were matched to the training set's by their order.")
+        return replace(data, feature_names=names)
+    if width == like.width and set(names) <= set(numbered("V", width)):
+        return data
+    raise SievelabError(
+        f"{data.source}: has no names to align its {width:,} features with the {like.width:,} of {like.source}."
+    )
+
+
 def _with_names(data: Dataset, notes: list[str]) -> Dataset:
     def complete(names: tuple[str, ...], count: int, prefix: str, kind: str) -> tuple[str, ...]:
         if not names:
@@ -109,9 +127,7 @@ def _with_names(data: Dataset, notes: list[str]) -> Dataset:
             names = tuple(name or f"{prefix}{place}" for place, name in enumerate(names, 1))
         names, repeated = told_apart(names)
         if repeated:
-            notes.append(
-                f"Some {kind}s share a name. All are kept, the later ones marked (2), (3) and so on: {listing(repeated)}."
-            )
+            notes.append(f"Some {kind}s share a name. All are kept, and told apart by a number: {listing(repeated)}.")
         return names
 
     samples, features = data.X.shape
@@ -147,9 +163,8 @@ def _without_empty(data: Dataset, request: Request, notes: list[str]) -> Dataset
         samples, features = absent.all(axis=1), absent.all(axis=0) & (request.like is None)
         for empty, names, kind in ((samples, data.sample_ids, "sample"), (features, data.feature_names, "feature")):
             if empty.any():
-                notes.append(
-                    f"Dropped {counted(int(empty.sum()), kind)} without values: {listing(names[place] for place in np.flatnonzero(empty))}."
-                )
+                dropped = _pick(names, np.flatnonzero(empty))
+                notes.append(f"Dropped {counted(len(dropped), kind)} without values: {listing(dropped)}.")
         data = _take_samples(_take_features(data, np.flatnonzero(~features)), np.flatnonzero(~samples))
     return data
 

@@ -51,7 +51,7 @@ def read_symbols(source: Source) -> dict[str, str]:
         (
             column
             for column in others
-            if not vocabulary.is_serial(table.numbers(column)) or table.header and table.header[column]
+            if not vocabulary.is_serial(table.numbers(column)) or (table.header and table.header[column])
         ),
         others[0],
     )
@@ -60,4 +60,6 @@ def read_symbols(source: Source) -> dict[str, str]:
     for name, gene in zip(texts[probe], texts[symbol], strict=True):
         if name and gene not in UNKNOWN and gene not in found.setdefault(name, []):
             found[name].append(gene)
+    if not found:
+        raise source.error("gives no probe a symbol.")
     return {name: " /// ".join(genes) for name, genes in found.items()}

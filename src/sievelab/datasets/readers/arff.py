@@ -9,8 +9,9 @@ from sievelab.datasets.dataset import Dataset
 from sievelab.datasets.names import class_key, find_name, listing
 from sievelab.datasets.readers.delimited import read_grid
 from sievelab.datasets.readers.dialect import Dialect
-from sievelab.datasets.readers.layout import samples_in_rows, without_ignored
+from sievelab.datasets.readers.layout import without_ignored
 from sievelab.datasets.readers.request import Request
+from sievelab.datasets.readers.samples_in_rows import samples_in_rows
 from sievelab.datasets.readers.source import Source
 from sievelab.datasets.readers.sparse import assemble, read_pairs
 from sievelab.datasets.readers.table import split_header
@@ -51,7 +52,7 @@ def read(source: Source, request: Request) -> Dataset:
 
 
 def _read_header(source: Source) -> tuple[list[Attribute], int]:
-    attributes = []
+    attributes: list[Attribute] = []
     for number, line in enumerate(map(str.strip, source.lines), 1):
         if line[:5].lower() == "@data" and attributes:
             return attributes, number

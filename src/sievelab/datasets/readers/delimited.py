@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import chain
+from typing import Literal
 
 import numpy as np
 import pyarrow as pa
@@ -28,9 +29,9 @@ def read_grid(
     source: Source, options: ReadOptions, start: int = 0, stop: int | None = None, dialect: Dialect | None = None
 ) -> Grid:
     """The table in `source.lines[start:stop]`."""
-    lines = source.lines[start:stop]
-    numbers = [number for number, line in enumerate(lines, start + 1) if line and not line.isspace()]
-    lines = [source.lines[number - 1] for number in numbers]
+    whole = source.lines
+    numbers = [number for number, line in enumerate(whole[start:stop], start + 1) if line and not line.isspace()]
+    lines = [whole[number - 1] for number in numbers]
     given = options.delimiter
     if lines and (declared := re.fullmatch(r'"?sep=([\t -~])"?\W*', lines[0])):
         given, lines, numbers = given or declared[1], lines[1:], numbers[1:]
@@ -40,13 +41,13 @@ def read_grid(
         dialect = dialect or find_dialect(source, lines, given)
         lines, numbers = _join_quoted(source, dialect, lines, numbers)
         sample = [(numbers[row], dialect.split(lines[row])) for row in sample_rows(lines)]
-        lengths = [len(cells) for _, cells in sample if not cells[0].startswith("#")]
-        width = usual_length([length for length in lengths if length > 1] or [max(len(sample[-1][1]), 1)])[0]
+        sizes = [len(cells) for _, cells in sample if not cells[0].startswith("#")]
+        width = usual_length([size for size in sizes if size > 1] or [max(len(sample[-1][1]), 1)])[0]
         check_shape(source.path, len(lines), width)
-        usual = {",": ".", ";": ".,"}.get(dialect.delimiter, ".")
+        usual = "." if dialect.delimiter == "," else ".,"
         evidence = [(line, cells[:200]) for line, cells in sample if len(cells) == width]
         notation = Notation.infer(source, options, evidence, usual)
-        parsed = _parse(lines, width, dialect, notation)
+        values, text, lengths = _parse(lines, width, dialect, notation)
     if width > 1:
         between = DELIMITERS.get(dialect.delimiter, repr(dialect.delimiter))
         commas = ", and has decimal commas" if notation.decimal == "," else ""
@@ -56,7 +57,14 @@ def read_grid(
         found = dialect.split(lines[row], wanted[-1] + 1)
         return [found[place].strip() if place < len(found) else "" for place in wanted]
 
-    return Grid(source, parsed[0], parsed[1], np.array(numbers), parsed[2], cells)
+    def first_cells(rows: list[int]) -> list[str]:
+        mark, quote = dialect.delimiter, dialect.quote
+        found = [lines[row].partition(mark)[0] for row in rows]
+        if mark == " " or quote in "".join(found):
+            return [cells(row, [0])[0] for row in rows]
+        return list(map(str.strip, found))
+
+    return Grid(source, values, text, np.array(numbers), lengths, cells, first_cells=first_cells)
 
 
 def _join_quoted(source: Source, dialect: Dialect, lines: list[str], numbers: list[int]) -> tuple[list[str], list[int]]:
@@ -81,8 +89,9 @@ def _join_quoted(source: Source, dialect: Dialect, lines: list[str], numbers: li
 
 
 def _parse(lines: list[str], width: int, dialect: Dialect, notation: Notation) -> tuple[Matrix, Mask, Indices]:
-    values = np.empty((len(lines), width))
-    text = np.zeros(values.shape, dtype=bool)
+    order: Literal["C", "F"] = "F" if width <= NARROW else "C"  # As the parser gives them.
+    values = np.empty((len(lines), width), order=order)
+    text = np.zeros(values.shape, dtype=bool, order=order)
     lengths = np.full(len(lines), width)
     head = min(max(HEAD_CELLS // width, 8), len(lines))
     step = max(BLOCK_CELLS // width, 1) if width > NARROW else max(BLOCK_CELLS // width, NARROW)
@@ -135,12 +144,10 @@ def _parse_regular(
         return False
     if table.num_rows != len(lines):
         return False
-    by_column = np.empty(values.shape[::-1])
     for place, column in enumerate(table.columns):
         cells = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
         if wordy[place]:
-            by_column[place], text[:, place] = notation.parse(cells)
+            values[:, place], text[:, place] = notation.parse(cells)
         else:
-            by_column[place] = floats(cells)
-    values[:] = by_column.T
+            values[:, place] = floats(cells)
     return True

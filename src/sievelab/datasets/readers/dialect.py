@@ -10,7 +10,7 @@ from sievelab.datasets.readers.source import Source
 DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 """In order of preference, where two fit equally well."""
 WORDS = {"tab": "\t", "\\t": "\t", "space": " "}
-NUMERIC = re.compile(r"\s*[-+−]?[\d.,]+([eE][-+]?\d+)?\s*")
+NUMERIC = re.compile(r"\s*[-+−]?[\d.,]*\d([eE][-+]?\d+)?\s*")
 SAMPLE_CHARACTERS = 40_000
 
 
@@ -66,9 +66,9 @@ def find_dialect(source: Source, lines: list[str], given: str | None) -> Dialect
         if width and count >= len(sample) / 3:
             cells = [cell for row in rows if len(row) == width for cell in row[:50]]
             numbers = sum(bool(NUMERIC.fullmatch(cell)) for cell in cells) / len(cells)
-            whole = not any(mark in cell for cell in cells for mark in "\t" if delimiter != " ")
+
             # Spaces also divide wherever tabs do, or where commas are followed by one.
-            scores[delimiter] = (count / len(sample) + numbers / 4 + whole) - (delimiter == " ") * 0.3
+            scores[delimiter] = count / len(sample) + numbers / 4 - (delimiter == " ") / 10
     if " " in scores and any(mark in sample[-1] for mark in scores if mark in "\t;"):
         del scores[" "]
     return Dialect(max(scores, key=scores.__getitem__, default="\t"))

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from sievelab.datasets.dataset import Dataset
 from sievelab.datasets.readers.delimited import read_grid
-from sievelab.datasets.readers.layout import features_in_rows, without_ignored
+from sievelab.datasets.readers.features_in_rows import features_in_rows
+from sievelab.datasets.readers.layout import without_ignored
 from sievelab.datasets.readers.request import Request
 from sievelab.datasets.readers.source import Source
 from sievelab.datasets.readers.table import declared_table

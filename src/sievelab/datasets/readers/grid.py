@@ -30,6 +30,8 @@ class Grid:
     """Some cells of one row, as they are written. The columns are in rising order."""
     named: bool = False
     """Whether the format makes the first row a header."""
+    first_cells: Callable[[list[int]], list[str]] | None = None
+    """A quicker way to the first cell of many rows, which is mostly all that is wanted of a long table."""
 
     def row(self, row: int) -> list[str]:
         return self.cells(row, list(range(self.values.shape[1])))
@@ -38,6 +40,8 @@ class Grid:
         wanted = sorted(map(int, set(columns)))
         if not wanted or not len(rows):
             return dict.fromkeys(wanted, ())
+        if wanted == [0] and self.first_cells:
+            return {0: tuple(self.first_cells(np.asarray(rows).tolist()))}
         taken = [self.cells(row, wanted) for row in np.asarray(rows).tolist()]
         return dict(zip(wanted, zip(*taken, strict=True), strict=True))
 

@@ -86,7 +86,7 @@ def _looks_like_ids(table: Table, column: int, request: Request, of_samples: boo
     if not vocabulary.are_distinct_integers(values) or _is_known_value(table, column, request):
         return False
     cells = table.texts([column])[column]
-    if of_samples and np.mean([vocabulary.id_key(cell) in request.label_ids for cell in cells]) > 0.5:
+    if of_samples and np.mean([vocabulary.id_key(cell) in request.label_ids for cell in cells]) > 0.9:
         return True
     if any(len(cell) > 1 and cell[0] == "0" and cell.isdigit() for cell in cells):
         return True

@@ -10,7 +10,7 @@ from sievelab.datasets.dataset import Dataset
 from sievelab.datasets.names import class_key, counted, listing, told_apart
 from sievelab.datasets.read_options import ReadOptions
 from sievelab.datasets.readers import vocabulary
-from sievelab.datasets.readers.formats import detect_format, open_grid
+from sievelab.datasets.readers.formats import MAGIC, detect_format, open_grid
 from sievelab.datasets.readers.geo import read_characteristics
 from sievelab.datasets.readers.grid import Grid
 from sievelab.datasets.readers.source import Source
@@ -35,11 +35,7 @@ class LabelFile:
         """Those that could name samples. A file's only column holds its classes."""
         if len(self.columns) == 1:
             return {}
-        return {
-            name: cells
-            for name, cells in self.columns.items()
-            if vocabulary.names_ids(name) or not vocabulary.repeats(cells)
-        }
+        return {name: cells for name, cells in self.columns.items() if _could_name(name, cells)}
 
     @property
     def ids(self) -> frozenset[str]:
@@ -50,10 +46,13 @@ def read_label_file(path: Path, options: ReadOptions) -> LabelFile:
     source = Source.open(path, options.encoding)
     if source.suffix == ".cls" or re.match(rb"\d+[ \t]+\d+[ \t]+1\s+#", source.contents):
         return LabelFile(path, {"class": _read_cls(source)}, source.notes)
-    if detect_format(source) == "geo":
+    kind = detect_format(source)
+    if kind == "geo":
         return LabelFile(path, read_characteristics(source), source.notes)
-    # Its numbers are only ever used as text, so no decimal mark can be wrong.
-    columns = _read_columns(open_grid(source, ReadOptions(decimal="point")))
+    # Lines that repeat hold no ids, so that their spaces are part of the classes' names.
+    whole = kind not in MAGIC and vocabulary.repeats(source.lines) and not re.search("[,;]", "".join(source.lines))
+    # The numbers are only ever used as text, so no decimal mark can be wrong.
+    columns = _read_columns(open_grid(source, ReadOptions(decimal="point", delimiter="tab" if whole else None)))
     return LabelFile(path, columns, [note for note in source.notes if " is separated by " not in note])
 
 
@@ -65,16 +64,7 @@ def join(data: Dataset, labels: LabelFile, notes: list[str]) -> tuple[Dataset, l
         notes.append(f"Samples were joined to {labels.path.name} by its column {key!r}.")
         if unused := labels.count - len(set(rows) - {None}):
             notes.append(f"{counted(unused, 'row')} of {labels.path.name} matched no sample here.")
-    elif data.sample_ids and (
-        theirs := next(
-            (
-                cells
-                for name, cells in labels.id_columns.items()
-                if name == next(iter(labels.columns)) or vocabulary.names_ids(name)
-            ),
-            None,
-        )
-    ):
+    elif data.sample_ids and (theirs := _evident_ids(labels)):
         raise SievelabError(
             f"{labels.path}: none of its ids ({listing(theirs, 3)}) names a sample of {data.source} "
             f"({listing(data.sample_ids, 3)}). Make them agree, or give one label a line in the samples' order."
@@ -100,9 +90,7 @@ def _match(data: Dataset, labels: LabelFile) -> tuple[str | None, list[int | Non
     """The column of the label file that names the most samples, and each sample's row."""
     best: tuple[int, str | None, list[int | None]] = (0, None, [])
     clash = None
-    others = [
-        cells for name, cells in data.sample_info.items() if vocabulary.names_ids(name) or not vocabulary.repeats(cells)
-    ]
+    others = [cells for name, cells in data.sample_info.items() if _could_name(name, cells)]
     for place, ours in enumerate([data.sample_ids, *others]):
         for name, theirs in labels.id_columns.items():
             for key in (str, vocabulary.id_key):
@@ -120,6 +108,20 @@ def _match(data: Dataset, labels: LabelFile) -> tuple[str | None, list[int | Non
     if clash is not None:
         raise SievelabError(f"{labels.path}: {clash!r} is in several rows that disagree.")
     return best[1:]
+
+
+def _could_name(name: str, cells: tuple[str, ...]) -> bool:
+    grouping = vocabulary.word(name) in vocabulary.GROUPING_NAMES or vocabulary.repeats(cells)
+    return vocabulary.names_ids(name) or not grouping
+
+
+def _evident_ids(labels: LabelFile) -> tuple[str, ...]:
+    """A column that is surely meant as ids, unlike one of ages. Such a file must not be taken in order."""
+    first = next(iter(labels.columns))
+    for name, cells in labels.id_columns.items():
+        if name == first or vocabulary.names_ids(name) or all(re.search(r"[^\d.,-]", cell) for cell in cells):
+            return cells
+    return ()
 
 
 def _differ(labels: LabelFile, rows: list[int]) -> bool:

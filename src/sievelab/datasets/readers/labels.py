@@ -21,9 +21,7 @@ MOST_CLASSES = 20
 class LabelsNeeded(SievelabError):
     """The file was read, but no column is clearly its label."""
 
-    def __init__(self, message: str, data: Dataset | None = None) -> None:
-        super().__init__(message)
-        self.data = data
+    data: Dataset
 
 
 def candidates(info: Mapping[str, Sequence[str]]) -> dict[str, dict[str, int]]:
@@ -57,12 +55,12 @@ def choose_label(data: Dataset, names: Sequence[str], request: Request, where: o
     if len(named) == 1:
         return named[0]
     if request.label_count is not None and len(free) == 1:
-        return free[0]
+        cells = [cell for cell in data.sample_info[free[0]] if cell]
+        return free[0] if len(cells) < 3 or len(set(cells)) < len(cells) else None
     if request.like and request.like.label and request.label_count is None:
         free = [name for name in free if name not in request.like.sample_info]
-    possible = [name for name in candidates({name: data.sample_info[name] for name in free}) if not _is_nuisance(name)]
-    others = [name for name in candidates({name: data.sample_info[name] for name in free}) if name not in possible]
-    return possible[0] if len(possible) == 1 and not others else None
+    possible = list(candidates({name: data.sample_info[name] for name in free}))
+    return possible[0] if len(possible) == 1 and not _is_nuisance(possible[0]) else None
 
 
 def advice(data: Dataset) -> str:

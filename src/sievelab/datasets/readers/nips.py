@@ -6,8 +6,8 @@ import re
 import numpy as np
 
 from sievelab.arrays import Data, Labels, Vector
-from sievelab.datasets.readers.limits import check_shape
 from sievelab.datasets.dataset import Dataset
+from sievelab.datasets.readers.limits import check_shape
 from sievelab.datasets.readers.request import Request
 from sievelab.datasets.readers.source import Source
 from sievelab.datasets.readers.sparse import assemble, read_numbers, read_pairs
@@ -33,10 +33,12 @@ def read_labels(path: str | os.PathLike[str]) -> Labels:
     return np.array(labels, dtype=np.float64)
 
 
-def parse_matrix(source: Source, n_features: int | None) -> Data:
+def parse_matrix(source: Source, n_features: int | None, n_samples: int | None = None) -> Data:
     lines = list(enumerate(source.lines, 1))
-    # In a sparse file an empty line is a sample without values. The challenge's own lines end in a space.
-    while lines and not lines[-1][1]:
+    # In a sparse file an empty line is a sample without values, unless the number of labels says otherwise.
+    if n_samples == sum(bool(line.strip()) for _, line in lines):
+        lines = [(number, line) for number, line in lines if line.strip()]
+    while len(lines) > (n_samples or 0) and not lines[-1][1].strip():
         lines.pop()
     if not any(line.strip() for _, line in lines):
         raise source.error("holds no values.")
@@ -61,7 +63,7 @@ def parse_matrix(source: Source, n_features: int | None) -> Data:
 
 
 def read(source: Source, request: Request) -> Dataset:
-    return Dataset(parse_matrix(source, request.n_features), None, (), ())
+    return Dataset(parse_matrix(source, request.n_features, request.label_count), None, (), ())
 
 
 def _are_indices(row: Vector) -> bool:

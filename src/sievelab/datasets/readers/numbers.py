@@ -13,7 +13,7 @@ from sievelab.datasets.read_options import ReadOptions
 from sievelab.datasets.readers.source import Source
 
 MISSING = frozenset(
-    {"", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "-nan", "null", "?", ".", "-", "--", "–", "—"}
+    {"", "na", "n/a", "n.a.", "n.a", "#n/a", "#na", "<na>", "nan", "-nan", "null", "?", ".", "-", "--", "–", "—"}
 )
 """In lower case."""
 SPACES = " \t\u00a0\u202f\u2009\u200b"
@@ -47,26 +47,30 @@ class Notation:
         doubts: dict[int, tuple[int, str]] = {}
         whole: set[int] = set()
         for place, (line, cells) in enumerate(rows):
+            if min(proofs.values()) == 0 and max(proofs.values()) > 300 + len(doubts):
+                break
             for column, cell in enumerate(cell.strip(SPACES) for cell in cells):
                 if EITHER.fullmatch(cell):
                     doubts.setdefault(column, (line, cell))
                 elif cell.lstrip("-").isdigit():
-                    whole.update([column] if place and cell != "0" else [])
+                    whole.update([column] if place and column and cell != "0" else [])
                 else:
                     for mark, proof in PROOFS.items():
                         proofs[mark] += bool(proof.fullmatch(cell))
         # A few cells such as the map position 1.2, or a list 3,4, prove nothing against many doubtful ones.
         mark = max(proofs, key=proofs.__getitem__)
-        if proofs[mark] and all(cell[-4] == mark for _, cell in doubts.values()) or proofs[mark] > len(doubts):
+        if (proofs[mark] and all(cell[-4] == mark for _, cell in doubts.values())) or proofs[mark] > len(doubts):
             return cls(mark, True, missing)
+        mark = next((cell[-4] for _, cell in doubts.values()), ".")
         for column, (line, cell) in doubts.items():
-            if cell[-4] not in usual or (column in whole and usual != "."):
+            # Counts with a separator sit among whole numbers. An id or a label accounts for one column of those.
+            if cell[-4] not in usual or (usual != "." and (column in whole or len(whole) > 1)) or cell[-4] != mark:
                 raise source.error(
                     f"{cell!r} could have three decimals, or a thousands separator. "
                     "Name the decimal mark with --decimal point or --decimal comma.",
                     line,
                 )
-        return cls(next((cell[-4] for _, cell in doubts.values()), "."), False, missing)
+        return cls(mark, False, missing)
 
     def parse(self, cells: pa.Array) -> tuple[Vector, Mask]:
         """The value of each cell, NaN where it has none, and which cells are text."""

@@ -66,12 +66,9 @@ def _evidence(table: Table, request: Request) -> Iterator[Evidence]:
             grid.cells(row, numeric[1:].tolist() or [0])
         ):
             label_rows.append(name or f"line {grid.lines[row]}")
-    named = [
-        j for j in table.columns.tolist() if table.header and table.header[j].casefold() in vocabulary.GROUPING_NAMES
-    ]
-    label_columns = [j for j, cells in table.texts(named[:5]).items() if _like_classes(cells)]
+    label_columns = [j for j, cells in table.texts(table.grouping_columns[:5]).items() if _like_classes(cells)]
     about_features = bool(vocabulary.FEATURE_NAME.fullmatch(vocabulary.word(corner)))
-    if label_rows and not label_columns or label_rows and about_features:
+    if (label_rows and not label_columns) or (label_rows and about_features):
         yield None, f"the row {label_rows[0]!r} holds classes"
     if label_columns and request.label_count is None:
         against = (
@@ -79,8 +76,7 @@ def _evidence(table: Table, request: Request) -> Iterator[Evidence]:
         )
         yield f"the column {table.name(label_columns[0])!r} holds classes", against
 
-    first = margins[0]
-    if any(map(vocabulary.is_counter_row, first[:5] + first[-5:])):
+    if not vocabulary.COUNTER_ROWS.isdisjoint(margins[0]):
         yield None, "it has a read counter's summary rows"
     yield (
         _say(_mostly(header, vocabulary.FEATURE_ID.match), "the columns are named like genes or probes"),

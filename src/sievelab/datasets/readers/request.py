@@ -1,9 +1,11 @@
 """What the caller knows before a file is read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from sievelab.datasets.dataset import Dataset
 from sievelab.datasets.read_options import ReadOptions
+from sievelab.datasets.readers import vocabulary
 
 
 @dataclass(frozen=True)
@@ -27,3 +29,9 @@ class Request:
     def n_features(self) -> int | None:
         """The width of a sparse file."""
         return self.options.n_features or (self.like.X.shape[1] if self.like else None)
+
+    def means_groups(self, name: str, cells: Sequence[str]) -> bool:
+        """Whether a column or row with a name like 'status' describes the samples, rather than measures them."""
+        if self.like and name in self.like.feature_names:
+            return False
+        return name.casefold() in vocabulary.CLASS_NAMES - {"y"} or vocabulary.repeats(cells) or not any(cells)

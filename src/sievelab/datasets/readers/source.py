@@ -79,11 +79,18 @@ class Source:
             raise self.error(f"cannot be read as {kind} ({str(error)[:200] or type(error).__name__}).") from None
 
     def _decode(self) -> str:
+        if not self.encoding and self.contents.isascii() and b"\0" not in self.contents:
+            return self.contents.decode("ascii")
         with self.parsing("text"):
             allowed = [codecs.lookup(self.encoding).name] if self.encoding else ENCODINGS
             match = charset_normalizer.from_bytes(self.contents, cp_isolation=allowed, threshold=1e9).best()
-        if match is None or "\0" in (text := str(match)):
-            raise self.error("is neither text nor in a known format. If it is text, name its encoding with --encoding.")
+        advice = "If it is text, name its encoding with --encoding."
+        if match is None:
+            raise self.error(f"is neither text nor in a known format. {advice}")
+        if (place := (text := str(match)).find("\0")) >= 0:
+            raise self.error(
+                f"holds a NUL character, and is in no known format. {advice}", text.count("\n", 0, place) + 1
+            )
         if match.encoding == "cp1252" and not self.encoding:
             self.notes.append(f"{self.path.name} was read as Windows-1252. If names look wrong, give --encoding.")
         return text.lstrip("\ufeff")

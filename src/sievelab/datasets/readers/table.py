@@ -1,5 +1,6 @@
 """Finding the table in a grid: its header and body, without titles, comments, totals and empty rows or columns."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
@@ -33,6 +34,9 @@ class Table:
         self._texts.update(self.grid.columns(self.rows, [column for column in columns if column not in self._texts]))
         return {int(column): self._texts[column] for column in columns}
 
+    def columns_except(self, others: Collection[int]) -> Indices:
+        return self.columns[~np.isin(self.columns, list(others))]
+
     def without_rows(self, places: list[int]) -> "Table":
         if not places:
             return self
@@ -52,6 +56,16 @@ class Table:
     @cached_property
     def wordy_columns(self) -> Mask:
         return np.count_nonzero(self.is_text, axis=0) > np.count_nonzero(self.is_number, axis=0)
+
+    @cached_property
+    def grouping_columns(self) -> list[int]:
+        """Those with a name like 'class' or 'status'."""
+        names = self.header or []
+        return [
+            column
+            for column in self.columns.tolist()
+            if names and names[column].casefold() in vocabulary.GROUPING_NAMES
+        ]
 
     def coded_columns(self, numeric: Indices) -> list[int]:
         """The first and the last of some columns, if they alone look like two classes written as numbers."""
@@ -88,6 +102,8 @@ def block(array: np.ndarray, rows: Indices, columns: Indices | slice) -> np.ndar
 def find_table(grid: Grid, request: Request) -> Table:
     """A table of numbers, whose header stands out from them."""
     rows, columns = trim(grid)
+    if rows.size == 1 and grid.text[rows[0], columns].all() and columns.size > 1:
+        raise grid.source.error("has a header, but no rows of data.")
     if grid.named or request.options.header is False:
         return split_header(grid, rows, columns, 0 if grid.named else None)
     later = rows[len(rows) // 2 :][:200]

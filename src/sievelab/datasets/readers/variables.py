@@ -35,9 +35,8 @@ def choose_variable(source: Source, shapes: Mapping[str, tuple[int, ...]], wante
         )
     name = next(iter(shapes)) if len(shapes) == 1 and not wanted else find_name(wanted or "X", shapes)
     if name is None:
-        raise source.error(
-            f"has {f'no matrix {wanted!r}, but' if wanted else 'several matrices:'} {sizes}. Pick one with --sheet NAME."
-        )
+        lack = f"no matrix {wanted!r}, but" if wanted else "several matrices:"
+        raise source.error(f"has {lack} {sizes}. Pick one with --sheet NAME.")
     source.notes.append(f"The values are from the variable {name!r}.")
     return name
 
@@ -46,14 +45,11 @@ def read_variables(source: Source, request: Request, matrix: NamedMatrix, vector
     """Without a vector of classes to orient it, the matrix is read as any other table."""
     shape = matrix.values.shape
     is_dense = isinstance(matrix.values, np.ndarray)
-    check_shape(source.path, *shape, stored=None if is_dense else matrix.values.nnz)
+    check_shape(source.path, shape[0], shape[1], stored=None if is_dense else matrix.values.nnz)
     vectors = {name: cells for name, cells in vectors.items() if len(cells) in shape}
     axis = _sample_axis(source, request, shape, vectors)
-    if axis is None or (
-        is_dense
-        and not vectors
-        and (request.label or matrix.row_names or matrix.column_names or request.label_count is None)
-    ):
+    bare = request.label_count and not (request.label or matrix.row_names or matrix.column_names)
+    if axis is None or (is_dense and not vectors and not bare):
         check_shape(source.path, *shape)
         return _as_table(source, request, matrix)
     names = (matrix.row_names, matrix.column_names)
@@ -85,7 +81,7 @@ def _sample_axis(source: Source, request: Request, shape: tuple[int, int], vecto
     label = find_name(request.label, vectors) if request.label else None
     known = [name for name in vectors if vocabulary.word(name) in (*vocabulary.CLASS_NAMES, "gnd")]
     repeating = [name for name, cells in vectors.items() if vocabulary.repeats(cells)]
-    sizes = {len(vectors[name]) for name in ([label] if label else known or repeating)} or {request.label_count}
+    sizes = {len(vectors[name]) for name in ([label] if label else known or repeating)} or {request.label_count or 0}
     if len(sizes) == 1 and (size := sizes.pop()) in shape and shape[0] != shape[1]:
         axis = shape.index(size)
         source.notes.append(f"Each row is a {'feature' if axis else 'sample'}, as there are {size:,} labels.")

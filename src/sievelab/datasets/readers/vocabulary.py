@@ -39,8 +39,9 @@ ANNOTATION_NAMES = SUMMARY_NAMES | {
     *("pvalue", "padj", "fdr", "gweight", "mz", "rt"),
 }
 """Numeric columns that describe features, in a table with features in rows."""
+_HTSEQ = ("no_feature", "ambiguous", "too_low_aQual", "not_aligned", "alignment_not_unique")
 COUNTER_ROWS = frozenset(
-    {"no_feature", "ambiguous", "too_low_aQual", "not_aligned", "alignment_not_unique"}
+    {start + name for start in ("", "__") for name in _HTSEQ}
     | {"N_unmapped", "N_multimapping", "N_noFeature", "N_ambiguous"}
 )
 """The summary rows of HTSeq, which later versions begin with __, and of STAR."""
@@ -56,10 +57,6 @@ def names_ids(name: str) -> bool:
     return any(pattern.fullmatch(plain) for pattern in (ID_NAME, SAMPLE_NAME, FEATURE_NAME)) or bool(
         ID_ENDING.search(name)
     )
-
-
-def is_counter_row(name: str) -> bool:
-    return name.removeprefix("__") in COUNTER_ROWS
 
 
 @lru_cache(maxsize=1 << 14)
@@ -78,9 +75,11 @@ def id_key(name: str) -> str:
 def repeats(cells: Sequence[str]) -> bool:
     """Whether the cells take few values, as classes do and ids do not."""
     filled = [cell for cell in cells if cell]
-    return len(filled) > 1 and len({class_key(cell) for cell in set(filled)}) <= max(
-        len(filled) // 2, min(2, len(filled) - 1)
-    )
+    most = max(len(filled) // 2, min(2, len(filled) - 1))
+    distinct = set(filled)
+    if len(distinct) > max(most, 1000):  # Spelling does not account for so many.
+        return False
+    return len(filled) > 1 and len(set(map(class_key, distinct))) <= most
 
 
 def are_distinct_integers(values: Vector) -> bool:

@@ -1,0 +1,65 @@
+"""A table with a row for each sample. Its columns are features, ids, or descriptions of the samples."""
+
+import numpy as np
+
+from sievelab.datasets.dataset import Dataset
+from sievelab.datasets.names import find_name, listing, told_apart
+from sievelab.datasets.readers import vocabulary
+from sievelab.datasets.readers.ids import find_id_columns
+from sievelab.datasets.readers.request import Request
+from sievelab.datasets.readers.table import Table
+from sievelab.datasets.readers.values import checked_values, refuse_spoilt_numbers
+
+
+def samples_in_rows(table: Table, request: Request) -> Dataset:
+    table = _without_units(table)
+    asked = _asked_columns(table, request)
+    labels = {j for j, name in asked.items() if name == request.sample_fields[0] and name not in request.info_columns}
+    named = table.texts(table.grouping_columns)
+    grouping = {j for j, cells in named.items() if request.means_groups(table.name(j), cells)}
+    id_column, other_ids = find_id_columns(table, request, grouping | labels, set(asked))
+    ids = set() if id_column is None else {id_column}
+    explained = {*asked, *grouping, *other_ids, *ids}
+    wordy = set(table.columns[table.wordy_columns[table.columns]].tolist())
+    for column, cells in table.texts(sorted(wordy - explained)).items():
+        refuse_spoilt_numbers(table, cells, table.rows, np.full(table.rows.size, column))
+
+    about = explained | wordy
+    labelled = request.like or request.label or request.label_count
+    if not labelled and not any(table.name(column).casefold() in vocabulary.CLASS_NAMES for column in grouping):
+        about.update(table.coded_columns(table.columns_except(about)))
+    features = table.columns_except(about)
+    texts = table.texts(sorted(about - (ids - set(asked))))
+    names = dict(zip(texts, told_apart([table.name(column) for column in texts])[0], strict=True))
+    if aside := [name for column, name in names.items() if column not in labels | ids]:
+        table.grid.source.notes.append(f"Not taken as features: {listing(aside)}.")
+    return Dataset(
+        X=np.array(checked_values(table, table.rows, features), order="C"),
+        y=None,
+        feature_names=tuple(table.header[column] for column in features.tolist()) if table.header else (),
+        sample_ids=() if id_column is None else table.texts([id_column])[id_column],
+        sample_info={names[column]: cells for column, cells in texts.items()},
+        label=names[labels.pop()] if labels else None,
+    )
+
+
+def _without_units(table: Table) -> Table:
+    """A second line of the header may give each feature's unit or kind."""
+    if table.rows.size < 2 or table.is_number[0].any() or not table.is_text[0, ~table.wordy_columns].any():
+        return table
+    table.grid.source.notes.append(
+        f"Skipped line {table.grid.lines[table.rows[0]]}, which holds text under the header."
+    )
+    return table.without_rows([0])
+
+
+def _asked_columns(table: Table, request: Request) -> dict[int, str]:
+    """The columns that the caller says describe samples, with the name by which each was asked for."""
+    like, fields = request.like, request.sample_fields
+    if like and table.header is None and not request.label:
+        numeric = np.count_nonzero(~table.wordy_columns[table.columns])
+        if numeric <= len(like.feature_names):  # A column's number may now be that of a feature.
+            fields = list(request.info_columns)
+    if request.label_count is not None:  # A number means a column of the label file.
+        fields = [name for name in fields if find_name(name, table.header or []) is not None]
+    return {column: name for name in reversed(fields) if (column := table.find_column(name)) is not None}

@@ -1,0 +1,53 @@
+import json
+
+import pytest
+
+from sievelab.cli.main import main
+
+TABLE = "id;state;lab;g1;g2\na;ill;x;1,5;2\nb;well;x;2,5;NA\nc;ill;y;3,5;3\nd;well;y;4,5;-9\n"
+
+
+@pytest.fixture
+def inspect(tmp_path, capsys):
+    def run(*flags, table=TABLE):
+        (tmp_path / "data.csv").write_text(table)
+        main(["inspect", str(tmp_path / "data.csv"), *flags])
+        return capsys.readouterr().out
+
+    return run
+
+
+def test_json(inspect):
+    facts = json.loads(inspect("--label", "state", "--missing=-9", "--json"))
+    assert (facts["samples"], facts["features"], facts["classes"]) == (4, 2, {"ill": 2, "well": 2})
+    assert (facts["label"], facts["missing"], facts["orientation"]) == ("state", 2, "samples-in-rows")
+
+
+def test_candidates_are_listed_and_none_is_guessed(inspect):
+    assert "  'state': ill 2, well 2\n  'lab': x 2, y 2\n" in inspect()
+    facts = json.loads(inspect("--json"))
+    assert (facts["classes"], list(facts["candidates"])) == ({}, ["state", "lab"])
+
+
+def test_the_report_says_how_the_file_was_understood(inspect):
+    report = inspect("--ignore", "lab")
+    for fact in ("decimal commas", "-9 to 4.5, 1 missing", "ill 2, well 2 (from 'state')", "too few"):
+        assert fact in report
+
+
+def test_a_file_cannot_steer_the_terminal(inspect):
+    assert "\x1b" not in inspect(table=TABLE.replace("ill", "\x1b[2Jill"))
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--labels", "absent.csv"], "absent.csv: No such file"),
+        (["--encoding", "klingon"], "unknown encoding"),
+        (["--delimiter", "ab"], "one ASCII character"),
+        (["--ignore", "g9"], "no column or row 'g9'"),
+    ],
+)
+def test_errors_have_no_traceback(inspect, flags, cause):
+    with pytest.raises(SystemExit, match=f"^Error: .*{cause}"):
+        inspect(*flags)
