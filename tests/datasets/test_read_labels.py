@@ -35,6 +35,8 @@ def file(tmp_path):
         "B\nA\nB\nA\n",
         "state\nB\nA\nB\nA\n",
         "B A B A\n",
+        ",state\n0,B\n1,A\n2,B\n3,A\n",
+        "id,class,a,b,c,d,e\nS1,A,u,u,u,u,u\nS2,B,u,u,u,u,u\nS3,A,u,u,u,u,u\nS4,B,,,,,\n",
     ],
 )
 def test_labels_follow_their_samples(file, labels):
@@ -46,6 +48,15 @@ def test_labels_follow_their_samples(file, labels):
 def test_a_list_of_labels_may_hold_spaces(file):
     data = read_dataset(file(GENES), file("type B\ntype A\ntype B\ntype A\n"))
     assert data.classes == {"type A": 2, "type B": 2}
+
+
+def test_a_class_of_one_is_not_a_heading(file):
+    assert read_dataset(file(GENES), file("A\nB\nB\nB\n")).y.tolist() == list("ABBB")
+
+
+def test_a_pandas_index_is_not_joined_to_ids_that_count_from_one(file):
+    data = read_dataset(file("id,g\n1,.5\n2,.1\n3,.4\n4,.3\n"), file(",class\n0,A\n1,B\n2,A\n3,B\n"))
+    assert data.y.tolist() == list("ABAB")
 
 
 def test_two_samples_are_joined_by_id(file):

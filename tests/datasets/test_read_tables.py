@@ -228,6 +228,16 @@ def test_three_decimals_or_thousands_needs_a_flag(read, delimiter, cell, point, 
     assert (read(table, decimal="point").X[0, 0], read(table, decimal="comma").X[0, 0]) == (point, comma)
 
 
+def test_thousands_points_among_small_counts_in_other_columns_need_a_flag(read):
+    with pytest.raises(SievelabError, match="--decimal"):
+        read("id;class;g1;g2;g3\na;A;2.346;5;7\nb;B;2.292;6;7\nc;A;2.212;6;9\n")
+
+
+def test_a_header_of_class_codes_is_not_a_feature(read):
+    data = read(text([["gene", *[0, 1] * 4], *flipped(ROWS)[2:]]))
+    assert (list(data.feature_names), data.y.tolist()) == (GENES, [0, 1] * 4)
+
+
 @pytest.mark.parametrize("flip", [list, flipped])
 @pytest.mark.parametrize("cell", ["#DIV/0!", "about 5", "-Inf", "1.2.3"])
 def test_a_bad_cell_is_named(read, flip, cell):

@@ -47,8 +47,9 @@ def read_dataset(
         request = replace(request, label_ids=second.ids, label_count=second.count)
     source = Source.open(path, settings.encoding)
     kind = settings.format or detect_format(source)
-    data = replace(read_format(kind, source, request), format=kind, source=str(path))
-    data = replace(data, width=data.X.shape[1])
+    with np.errstate(invalid="ignore", over="ignore"):  # Infinite values are refused by name, but not at once.
+        data = read_format(kind, source, request)
+    data = replace(data, format=kind, source=str(path), width=data.X.shape[1])
     notes, fields = source.notes, list(data.sample_info)
     if second:
         notes += second.notes

@@ -5,7 +5,7 @@ from sievelab.datasets.read_options import ReadOptions
 from sievelab.datasets.readers import delimited, vocabulary
 from sievelab.datasets.readers.formats import MAGIC, detect_format, open_grid
 from sievelab.datasets.readers.source import Source
-from sievelab.datasets.readers.table import split_header, trim
+from sievelab.datasets.readers.trimming import split_header, trim
 
 SYMBOLS = (
     "genesymbol",

@@ -14,7 +14,7 @@ from sievelab.datasets.readers.request import Request
 from sievelab.datasets.readers.samples_in_rows import samples_in_rows
 from sievelab.datasets.readers.source import Source
 from sievelab.datasets.readers.sparse import assemble, read_pairs
-from sievelab.datasets.readers.table import split_header
+from sievelab.datasets.readers.trimming import split_header
 
 WORD = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|"""
 ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({WORD}[^\s{{]+)\s*(numeric|real|integer|string|date|\{{.*\}}).*")

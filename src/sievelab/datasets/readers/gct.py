@@ -9,7 +9,7 @@ from sievelab.datasets.readers.features_in_rows import features_in_rows
 from sievelab.datasets.readers.layout import without_ignored
 from sievelab.datasets.readers.request import Request
 from sievelab.datasets.readers.source import Source
-from sievelab.datasets.readers.table import declared_table
+from sievelab.datasets.readers.trimming import declared_table
 
 
 def read(source: Source, request: Request) -> Dataset:

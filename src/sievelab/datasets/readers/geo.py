@@ -11,7 +11,7 @@ from sievelab.datasets.readers.features_in_rows import features_in_rows
 from sievelab.datasets.readers.layout import without_ignored
 from sievelab.datasets.readers.request import Request
 from sievelab.datasets.readers.source import Source
-from sievelab.datasets.readers.table import declared_table
+from sievelab.datasets.readers.trimming import declared_table
 
 ACCESSION = "geo_accession"
 BOOKKEEPING = ("contact_", "supplementary_file", "relation", "data_row_count")

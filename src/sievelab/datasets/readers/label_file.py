@@ -1,6 +1,7 @@
 """A second file that describes the samples, and joining it to them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,10 +15,12 @@ from sievelab.datasets.readers.formats import MAGIC, detect_format, open_grid
 from sievelab.datasets.readers.geo import read_characteristics
 from sievelab.datasets.readers.grid import Grid
 from sievelab.datasets.readers.source import Source
-from sievelab.datasets.readers.table import split_header, trim
+from sievelab.datasets.readers.trimming import split_header, trim
 from sievelab.errors import SievelabError
 
 Columns = dict[str, tuple[str, ...]]
+ROW_NUMBERS = "row number"
+"""The name given to the unnamed first column in which R and pandas count the rows."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,8 @@ def join(data: Dataset, labels: LabelFile, notes: list[str]) -> tuple[Dataset, l
     """The samples with the file's columns, and the names of those. A sample that it lacks has '' in each."""
     size = data.X.shape[0]
     key, rows = _match(data, labels)
+    if key == ROW_NUMBERS and None in rows:
+        key = None
     if key is not None:
         notes.append(f"Samples were joined to {labels.path.name} by its column {key!r}.")
         if unused := labels.count - len(set(rows) - {None}):
@@ -83,7 +88,9 @@ def join(data: Dataset, labels: LabelFile, notes: list[str]) -> tuple[Dataset, l
         f"{name} ({Path(data.source).name})" if name in added else name: cells
         for name, cells in data.sample_info.items()
     }
-    return replace(data, sample_info=own | added, label=None), [name for name in added if name != key]
+    return replace(data, sample_info=own | added, label=None), [
+        name for name in added if name not in (key, ROW_NUMBERS)
+    ]
 
 
 def _match(data: Dataset, labels: LabelFile) -> tuple[str | None, list[int | None]]:
@@ -119,6 +126,8 @@ def _evident_ids(labels: LabelFile) -> tuple[str, ...]:
     """A column that is surely meant as ids, unlike one of ages. Such a file must not be taken in order."""
     first = next(iter(labels.columns))
     for name, cells in labels.id_columns.items():
+        if name == ROW_NUMBERS and vocabulary.is_serial(np.array(cells, dtype=float)):
+            continue
         if name == first or vocabulary.names_ids(name) or all(re.search(r"[^\d.,-]", cell) for cell in cells):
             return cells
     return ()
@@ -134,7 +143,7 @@ def _read_columns(grid: Grid) -> Columns:
     if rows.size == 1 and not grid.named:
         return {"label": tuple(first[1:] if vocabulary.word(first[0]) in vocabulary.GROUPING_NAMES else first)}
     cells = grid.columns(rows, columns)
-    if columns.size > max(rows.size, 3) and not grid.named and _runs_across(first, grid.row(rows[1])):
+    if columns.size > max(rows.size, 3) and not grid.named and _runs_across(first, cells[columns[0]]):
         across = [[grid.row(row)[column] for column in columns] for row in rows]
         return dict(
             zip(told_apart([row[0] or "id" for row in across])[0], (tuple(row[1:]) for row in across), strict=True)
@@ -142,23 +151,31 @@ def _read_columns(grid: Grid) -> Columns:
     recurs = [bool(column[0]) and class_key(column[0]) in map(class_key, set(column[1:])) for column in cells.values()]
     named = (vocabulary.names_ids(first[0]) or not first[0]) and not recurs[0]
     numbers = not grid.text[rows[0]].any()
-    table = split_header(grid, rows, columns, 0 if grid.named or named or not (any(recurs) or numbers) else None)
-    texts = table.texts(columns)
-    # Row numbers, as R and pandas write them, would join to any other row numbers.
-    if table.header and not table.header[columns[0]] and vocabulary.is_serial(np.sort(table.numbers(columns[0]))):
-        rest = list(texts.values())[1:]
-        if table.numbers(columns[0]).min() <= 1 and any(len(set(cells)) == len(cells) for cells in rest):
-            del texts[columns[0]]
-    return dict(zip(told_apart([table.name(column) for column in texts])[0], texts.values(), strict=True))
-
-
-def _runs_across(first: list[str], second: list[str]) -> bool:
-    """Whether the samples are in columns: one row of ids, over a named row of classes."""
-    return (
-        not vocabulary.repeats(first)
-        and vocabulary.repeats(second[1:])
-        and not any(vocabulary.word(name) in vocabulary.GROUPING_NAMES for name in first[1:])
+    # Above a single class, an unknown word is the other class rather than a heading.
+    known = vocabulary.word(first[-1]) in vocabulary.GROUPING_NAMES
+    lone = len(set(cells[columns[-1]][1:])) == 1 and columns.size <= 2 and not known
+    table = split_header(
+        grid, rows, columns, 0 if grid.named or named or not (any(recurs) or numbers or lone) else None
     )
+    texts = table.texts(columns)
+    names = [table.name(column) for column in texts]
+    counted_from = np.sort(table.numbers(columns[0]))
+    if table.header and not table.header[columns[0]] and vocabulary.is_serial(counted_from) and counted_from[0] <= 1:
+        names[0] = ROW_NUMBERS
+    found = dict(zip(told_apart(names)[0], texts.values(), strict=True))
+    if any(_could_name(name, cells) and len(set(cells)) == len(cells) for name, cells in list(found.items())[1:]):
+        found.pop(ROW_NUMBERS, None)  # They would join to any other row numbers, and outvote the real ids.
+    return found
+
+
+def _runs_across(first_row: list[str], first_column: tuple[str, ...]) -> bool:
+    """Whether the samples are in columns. Ids have digits, and the names of fields mostly have none."""
+
+    def numbered(cells: Sequence[str]) -> bool:
+        return all(re.search(r"\d", cell) for cell in cells[1:])
+
+    fields_down = any(vocabulary.word(name) in vocabulary.GROUPING_NAMES for name in first_column[1:])
+    return not vocabulary.repeats(first_row) and (fields_down or (numbered(first_row) and not numbered(first_column)))
 
 
 def _read_cls(source: Source) -> tuple[str, ...]:

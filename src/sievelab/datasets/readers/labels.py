@@ -52,7 +52,7 @@ def choose_label(data: Dataset, names: Sequence[str], request: Request, where: o
         return name
     free = [name for name in names if find_name(name, request.info_columns) is None]
     named = [name for name in free if vocabulary.word(name) in vocabulary.CLASS_NAMES]
-    if len(named) == 1:
+    if len(named) == 1 and f"{named[0]} (2)" not in free:
         return named[0]
     if request.label_count is not None and len(free) == 1:
         cells = [cell for cell in data.sample_info[free[0]] if cell]

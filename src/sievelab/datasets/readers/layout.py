@@ -6,10 +6,11 @@ from sievelab.datasets.dataset import Dataset
 from sievelab.datasets.names import listing, name_key
 from sievelab.datasets.readers.features_in_rows import features_in_rows
 from sievelab.datasets.readers.grid import Grid
+from sievelab.datasets.readers.header import find_table
 from sievelab.datasets.readers.orientation import find_orientation
 from sievelab.datasets.readers.request import Request
 from sievelab.datasets.readers.samples_in_rows import samples_in_rows
-from sievelab.datasets.readers.table import Table, find_table
+from sievelab.datasets.readers.table import Table
 
 
 def read_table(grid: Grid, request: Request) -> Dataset:

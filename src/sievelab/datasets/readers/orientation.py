@@ -66,7 +66,9 @@ def _evidence(table: Table, request: Request) -> Iterator[Evidence]:
             grid.cells(row, numeric[1:].tolist() or [0])
         ):
             label_rows.append(name or f"line {grid.lines[row]}")
-    label_columns = [j for j, cells in table.texts(table.grouping_columns[:5]).items() if _like_classes(cells)]
+    label_columns = [
+        j for j, cells in table.texts(table.grouping_columns[:5]).items() if _like_classes(cells) or len(cells) == 2
+    ]
     about_features = bool(vocabulary.FEATURE_NAME.fullmatch(vocabulary.word(corner)))
     if (label_rows and not label_columns) or (label_rows and about_features):
         yield None, f"the row {label_rows[0]!r} holds classes"

@@ -1,0 +1,110 @@
+"""Ridding a table of titles, comments, totals and empty rows or columns."""
+
+from dataclasses import replace
+from itertools import takewhile
+
+import numpy as np
+
+from sievelab.arrays import Indices
+from sievelab.datasets.names import counted, listing
+from sievelab.datasets.readers import vocabulary
+from sievelab.datasets.readers.grid import Grid, Places
+from sievelab.datasets.readers.table import Table, block
+
+
+def trim(grid: Grid) -> tuple[Indices, Indices]:
+    """The rows and columns that are left without empty ones, and without the remarks above and below."""
+    is_number = ~np.isnan(grid.values)
+    filled = is_number | grid.text
+    counts = np.count_nonzero(filled, axis=1)
+    rows = np.flatnonzero(counts)
+    if not rows.size:
+        raise grid.source.error("holds no table.")
+    usual, width = np.sort(counts[rows])[rows.size * 2 // 3], filled.shape[1]
+    sparse, whole = counts <= usual / 2, grid.lengths == width
+
+    def is_comment(row: int) -> bool:
+        return bool(not whole[row] or counts[row] < usual) and grid.cells(row, [0])[0].startswith("#")
+
+    def is_title(row: int) -> bool:
+        # A title may hold a year or a count, but a whole row with a number may be a sample that lacks the rest.
+        if is_number[row].sum() > (0 if whole[row] and not grid.text[row + 1, -1] else 2):
+            return False
+        cornerless_header = not filled[row, 0] and filled[row, 1:].all()
+        return bool(sparse[row] and not cornerless_header) or not width - 2 <= grid.lengths[row] <= width
+
+    def is_footnote(row: int) -> bool:
+        among_numbers = is_number[rows[rows.size // 2]].sum() > usual / 2
+        brief = sparse[row] and counts[row] <= 1 + among_numbers
+        return not is_number[row].any() and (brief or (among_numbers and not whole[row]))
+
+    start, stop = 0, rows.size
+    while not grid.named and start < stop - 1 and (is_comment(rows[start]) or is_title(rows[start])):
+        start += 1
+    while not grid.named and stop > start + 1 and (is_comment(rows[stop - 1]) or is_footnote(rows[stop - 1])):
+        stop -= 1
+    note_skipped(grid, rows[:start], "above the table")
+    note_skipped(grid, rows[stop:], "below the table")
+    rows = rows[start:stop]
+    return rows, np.flatnonzero(block(filled, rows, slice(None)).any(axis=0))
+
+
+def declared_table(grid: Grid) -> Table:
+    """The table of a format that has a header, and nothing above or below it."""
+    filled = grid.text | ~np.isnan(grid.values)
+    if not filled.any():
+        raise grid.source.error("holds no table.")
+    return split_header(
+        replace(grid, named=True), np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0)), 0
+    )
+
+
+def split_header(grid: Grid, rows: Indices, columns: Indices, place: int | None) -> Table:
+    """The table whose header is `rows[place]`. Rows of the wrong length are refused, as their cells may have moved."""
+    header, needed = None, columns[-1] + 1
+    fits = (grid.lengths >= needed) & (grid.lengths <= grid.values.shape[1])
+    if place is not None:
+        top, header, rows = rows[place], grid.row(rows[place]), np.delete(rows, place)
+        if not grid.named:
+            rows = _without_copies(grid, rows, top)
+        if grid.lengths[top] == needed - 1:  # As R writes it: the row names have no heading.
+            header = ["", *header[:-1]]
+        elif not fits[top]:
+            cause = f"the header has {grid.lengths[top]:,} cells, but rows have {needed:,}."
+            raise grid.source.error(cause, grid.lines[top])
+        header[0] = header[0].removeprefix("#").strip()
+    for row in rows[~fits[rows]]:
+        if grid.lengths[row] > 1 and not grid.cells(row, [0])[0].startswith("#"):
+            cause = f"has {grid.lengths[row]:,} cells, but other rows have {needed:,}."
+            raise grid.source.error(cause, grid.lines[row])
+    note_skipped(grid, rows[~fits[rows]], "inside the table")
+    rows = rows[fits[rows]]
+    if not rows.size:
+        raise grid.source.error("has a header, but no rows of data.")
+    return Table(grid, header, rows if grid.named else _without_totals(grid, rows, columns[0]), columns)
+
+
+def _without_copies(grid: Grid, rows: Indices, top: int) -> Indices:
+    """Files that were joined end to end repeat their header."""
+    last_words = np.flatnonzero(grid.text[top])[-3:]
+    suspects = rows[grid.text[:, last_words][rows].all(axis=1)] if last_words.size else rows[:0]
+    header = grid.row(top)
+    copies = [row for row in suspects.tolist() if grid.cells(row, [0]) == header[:1] and grid.row(row) == header]
+    note_skipped(grid, copies, "that repeated the header")
+    return rows[~np.isin(rows, copies)]
+
+
+def _without_totals(grid: Grid, rows: Indices, column: int) -> Indices:
+    names = (vocabulary.word(grid.cells(row, [column])[0]) for row in rows[:0:-1])
+    totals = list(takewhile(vocabulary.SUMMARY_NAMES.__contains__, names))
+    stop = rows.size - (0 if totals == ["sd"] else len(totals))  # Alone, SD is more likely a patient's initials.
+    note_skipped(grid, rows[stop:], "of summaries")
+    return rows[:stop]
+
+
+def note_skipped(grid: Grid, rows: Places, where: str) -> None:
+    if len(rows):
+        starts = [next(filter(None, grid.row(row)), "") for row in rows[:3]] + [""] * (len(rows) - 3)
+        grid.source.notes.append(
+            f"Skipped {counted(len(rows), 'row')} {where} in {grid.source.path.name}: {listing(starts, 3)}."
+        )
