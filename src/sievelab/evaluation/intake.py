@@ -15,7 +15,7 @@ from sievelab.datasets.prepared import Prepared
 from sievelab.errors import SievelabError
 from sievelab.evaluation.preprocessing import Steps
 
-WORKING_COPIES = 5
+WORKING_COPIES = 7
 """How many dense copies of the data a fit holds at its peak."""
 
 

@@ -128,7 +128,10 @@ def _on_features(results: Results, predictable: bool) -> Finding:
     grouped = int((found["reason"] == "group").sum())
     detail = "On average, at most that share of such a list is false."
     if grouped:
-        detail += f" For {grouped:,} of them the evidence is that of a group of correlated features, tested as a whole."
+        detail += (
+            f" For {grouped:,} of them the evidence is that of a group of correlated features, so they need not each"
+            " differ between the classes."
+        )
     if not predictable:
         detail += " But doubt this list, as no method beats chance: now and then noise yields one too, all of it false."
     elif min(results.account.units) < ENOUGH:
