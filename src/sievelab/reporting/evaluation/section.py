@@ -32,7 +32,7 @@ class Section:
         """For each method, its metrics over the splits and the stability of its sets."""
         results = self.results
         table = compare_on_splits(results.splits, results.account.units, results.account.groups)
-        offered = np.count_nonzero(results.selected["none"].counts)
+        offered = int(np.count_nonzero(results.selected["none"].counts))
         for column, top in [("stability", None), *((f"stability_top_{top}", top) for top in TOPS)]:
             tallies = {name: results.tops[name][top] if top else results.selected[name] for name in selectors(results)}
             table[column] = table["method"].map({name: tally.stability(offered) for name, tally in tallies.items()})
