@@ -142,7 +142,7 @@ def test_a_cohort_is_aligned_by_name_and_one_class_set_against_the_rest(evaluate
     write("cohort.csv", X[::3, ::-1] + 0.1, labels[::3], [f"g{column}" for column in range(59, -1, -1)])
     found = evaluate(*write("data.csv", X, labels), "--test", "cohort.csv", "--positive", "a")
     assert found.comparison.query("protocol == 'cohort'")["risk"].tolist() == [0, 0]
-    assert "20 others (10 not A, 10 A)" in found.page
+    assert "20 others (not A: 10, A: 10)" in found.page
 
 
 def test_plugins_and_scores_are_methods(evaluate):

@@ -97,7 +97,7 @@ def _check(plan: SourcePlan) -> tuple[int, ...]:
     if path := plan.source.annotation:
         symbols(data.feature_names, read_annotation(path), path)
     y = data.y if data.held_out is None else data.y[~data.held_out]
-    classes = f"{(y < 0).sum()} {data.classes[0]}, {(y > 0).sum()} {data.classes[1]}"
+    classes = f"{data.classes[0]}: {(y < 0).sum()}, {data.classes[1]}: {(y > 0).sum()}"
     print(f"Read {y.size:,} samples ({classes}) and {data.X.shape[1]:,} features. Methods: {methods}.", file=sys.stderr)
     print_cautions(intake)
     return data.X.shape

@@ -108,7 +108,7 @@ def _joined(intake: Intake, cohort: Prepared, notes: Sequence[str], steps: Steps
     spreads = [float(np.nanstd(steps.transform(part.X))) for part in (own, cohort)]
     if not own.batches and max(spreads) > OTHER_SCALE * min(spreads):
         cautions.append(
-            f"The cohort is on another scale: its values have a standard deviation of {spreads[1]:.3g}, against"
-            f" {spreads[0]:.3g}. Normalise both alike, or give --batch, which adjusts the cohort as a new batch."
+            f"The cohort is on another scale: its values have a standard deviation of {spreads[1]:,.4g}, against"
+            f" {spreads[0]:,.4g}. Normalise both alike, or give --batch, which adjusts the cohort as a new batch."
         )
     return Intake(data, intake.feature_info, (*intake.notes, *(f"Cohort: {note}" for note in notes)), tuple(cautions))

@@ -56,11 +56,11 @@ def _on_selection(results: Results, comparison: pd.DataFrame) -> Finding:
     account, metric = results.account, results.headline_metric
     rows, measure = comparison.set_index("method"), METRICS[metric].lower()
     if min(account.units) < ENOUGH:
-        counts = " and ".join(f"{count} {name}" for name, count in zip(account.classes, account.units, strict=True))
+        counts = ", ".join(f"{name}: {count}" for name, count in zip(account.classes, account.units, strict=True))
         return Finding(
             "Too few samples for a trustworthy answer." + ("" if beats_chance(comparison) else f" {CHANCE}"),
-            f"There are {counts} {'groups' if results.options['group'] else 'samples'}, and an error rate needs at"
-            f" least {ENOUGH} of each class. The figures below describe these samples, and may not hold for others.",
+            f"An error rate needs at least {ENOUGH} {'groups' if results.options['group'] else 'samples'} of each class"
+            f" ({counts}). The figures below describe these samples, and may not hold for others.",
         )
     if account.batches and confounding(account.batches).error_from_batch == 0:
         return Finding(
