@@ -90,7 +90,8 @@ def contribute(target, section, files, datasets=()):
 
 def reported():
     """The sections of each target that is asked for or was made before; the paper's if there are none."""
-    asked = set(workflow.dag_settings.targets) or {"paper"}
+    # A module's rules may have been renamed, as in `sieve_paper`.
+    asked = {name.rpartition("_")[2] for name in workflow.dag_settings.targets} or {"paper"}
     wanted = {target for target, path, _ in SECTIONS if {target, "all"} & asked or Path(path).exists()} or {"paper"}
     return {path: datasets for target, path, datasets in SECTIONS if target in wanted}
 

@@ -17,6 +17,8 @@ START_MINUTES = 5
 # Times relative to the slowest of the paper's selectors.
 STAGES = {"select": 1, "sweep": 1, "score": 0.1}
 CROSS_VALIDATION, CVXPY = 6, 100
+PAIRWISE = ("sievelab.methods.fdr:",)
+"""Methods that look at every pair of features."""
 
 UNREAD_SHAPE = (100, 20_000)
 """Stands for a data set that is not yet prepared. Snakemake asks again before it submits the job."""
@@ -31,12 +33,13 @@ class Needs:
 
 def needs(study: Study, stage: str, batch: str, method: str | None, data: Path | None, solver: str) -> Needs:
     """What a `select`, `sweep` or `score` job needs at its first attempt."""
-    learner = study.learners[method]["learner"] if method and stage == "select" else {}
+    fitted = study.learners[method] if method and stage == "select" else {}
+    learner, pairwise = fitted.get("learner", {}), fitted.get("use", "").startswith(PAIRWISE)
     reference = stage != "score" and learner.get("solver", solver) == "cvxpy"
     shape = _shape(data)
     cells = list(_cells(study.batches[batch], shape))
 
-    seconds = STAGES[stage] * sum(trials * _seconds(l, n) for trials, l, n in cells)
+    seconds = STAGES[stage] * sum(trials * _seconds(l, n, pairwise) for trials, l, n in cells)
     seconds *= CROSS_VALIDATION if learner.get("size_rule") in ("cv", "auto") else 1
     seconds *= CVXPY if reference else 1
 
@@ -47,10 +50,10 @@ def needs(study: Study, stage: str, batch: str, method: str | None, data: Path |
     return Needs(100 * math.ceil(MEMORY_MARGIN * megabytes / 100), START_MINUTES + round(TIME_MARGIN * seconds / 60))
 
 
-def _seconds(l: int, n: int) -> float:
+def _seconds(l: int, n: int, pairwise: bool) -> float:
     """One trial: passes over the samples, then solves whose cost rises with their number alone."""
     hundreds = l / 100
-    return 7e-6 * n * hundreds + 0.02 * hundreds**2 + 0.006 * hundreds**3
+    return (7e-6 * n + 2.5e-9 * n**2 * pairwise) * hundreds + 0.02 * hundreds**2 + 0.006 * hundreds**3
 
 
 def _cells(batch: Mapping[str, Any], shape: tuple[int, int]) -> Iterator[tuple[int, int, int]]:
