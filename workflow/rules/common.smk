@@ -11,11 +11,14 @@ from sievelab.planning.config import load_settings
 from sievelab.planning.console import condense, refusing as refusing_bad_config
 from sievelab.planning.environment import job_environment
 from sievelab.planning.fetching import Fetching
-from sievelab.planning.fingerprint import job_fingerprint
+from sievelab.planning.fingerprint import job_fingerprint, skip_fingerprints
 from sievelab.planning.learners import learners
 from sievelab.planning.recovery import supervise
 from sievelab.planning.resources import needs
 from sievelab.planning.study import as_json
+
+if not workflow.is_main_process:
+    skip_fingerprints()
 
 with refusing_bad_config():
     SETTINGS = load_settings(config)
@@ -94,6 +97,12 @@ def reported():
     asked = {name.rpartition("_")[2] for name in workflow.dag_settings.targets} or {"paper"}
     wanted = {target for target, path, _ in SECTIONS if {target, "all"} & asked or Path(path).exists()} or {"paper"}
     return {path: datasets for target, path, datasets in SECTIONS if target in wanted}
+
+
+def keep_trivial_rules_local():
+    """`use rule` does not pass `localrule` on."""
+    trivial = tuple(f"sievelab-job {job} " for job in ("plan", "score", "tabulate", "roc"))
+    workflow.localrules(*(rule.name for rule in workflow.rules if (rule.shellcmd or "").startswith(trivial)))
 
 
 def name_missing_data():

@@ -37,3 +37,7 @@ rule report:
     shell:
         "sievelab-job report --sections {input.sections:q} --statuses {input.statuses:q}"
         " --settings {params.settings:q} --out {output.page:q} 2> {log:q}"
+
+
+# This file is included last.
+keep_trivial_rules_local()

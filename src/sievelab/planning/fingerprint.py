@@ -13,12 +13,22 @@ import sievelab
 from sievelab.loading import split_target
 from sievelab.locations import PACKAGE
 
+_skipped = False
+
+
+def skip_fingerprints() -> None:
+    """For the Snakemake that starts a job on a node. It records none, and they take a quarter of its time."""
+    global _skipped
+    _skipped = True
+
 
 def fingerprint(*targets: str, files: Iterable[Path] = ()) -> str:
     """A hash of modules (or `module:name`, `file.py:name`) and all they import, comments and docstrings aside.
 
     An installed package that is named as a target counts by its version. `files` count by their bytes.
     """
+    if _skipped:
+        return ""
     parts = [_code(path) for path in source_files(*targets)] + [_version(target) for target in targets]
     parts += [hashlib.sha256(path.read_bytes()).hexdigest() for path in files]
     return hashlib.sha256("".join(sorted(parts)).encode()).hexdigest()[:16]
