@@ -47,11 +47,16 @@ def _tile_links(rows: np.ndarray, top: int, left: int, needed: np.ndarray, count
     np.abs(tile, out=tile)
     if top == left:
         np.fill_diagonal(tile, 0)
-    strong = tile > min(needed[down].min(), needed[across].min())
-    if np.count_nonzero(strong) > 8 * count * TILE and min(tile.shape) > count:
-        for side, values in ((down, tile), (across, tile.T)):
-            np.maximum(needed[side], np.nextafter(np.partition(values, -count)[:, -count], 0), out=needed[side])
+    strong, crowded = tile > min(needed[down].min(), needed[across].min()), 4 * count * TILE
+    if np.count_nonzero(strong) > crowded:
         strong = (tile > needed[down, None]) | (tile > needed[across])
+    if np.count_nonzero(strong) > crowded:
+        best = np.zeros_like(strong)
+        for side, values, marks in ((down, tile, best), (across, tile.T, best.T)):
+            places = np.argpartition(values, -count, axis=1)[:, -count:]
+            np.put_along_axis(marks, places, True, axis=1)
+            np.maximum(needed[side], np.take_along_axis(values, places, axis=1).min(axis=1), out=needed[side])
+        strong &= best
     first, second = np.divmod(np.flatnonzero(strong), tile.shape[1])
     links = np.empty(first.size, LINK)
     links["first"], links["second"], links["strength"] = top + first, left + second, tile[first, second]
