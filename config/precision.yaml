@@ -49,7 +49,7 @@ precision:
 
   # The precision-recall figure shows these methods beside the top-level `methods`, with a panel for each cell.
   plane:
-    methods: [fdr, bh, rit, stability]
+    methods: [fdr, bh, rit, stability, fisher, fscore, snr, ttest, odds, bns, mi, ber]
     replicates: 50
     cells:
       - {scenario: blocks, m: 32, n: 1257}

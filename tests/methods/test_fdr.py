@@ -90,11 +90,12 @@ def test_evidence_names_the_reason_for_each_feature(sample):
 
 
 def test_a_member_of_a_group_that_fails_keeps_a_chance_of_its_own():
-    # Orthogonal columns: member 0 has a set correlation with the label, and its partners add noise to it.
+    # Orthogonal columns: member 0 has a set correlation with the label, and a chain of partners only adds noise.
     basis = np.linalg.qr(np.column_stack([np.ones(100), Y, np.random.default_rng(0).standard_normal((100, 50))]))[0]
     X = basis[:, 2:].copy()
     X[:, 0] = 0.425 * basis[:, 1] + np.sqrt(1 - 0.425**2) * X[:, 0]
-    X[:, 1:6] = 0.55 * X[:, [0]] + np.sqrt(1 - 0.55**2) * X[:, 1:6]
+    for link in range(1, 6):
+        X[:, link] = 0.6 * X[:, link - 1] + 0.8 * X[:, link]
     subset = select_by_fdr(X, Y, fdr=0.012, robust=False)
     assert np.bincount(Hypotheses.of(X, 0.012, robust=False).grouped.groups).max() == 6
     assert (list(subset.features), list(subset.evidence["reason"])) == ([0], ["own"])

@@ -36,10 +36,12 @@ def draw_plane(source: pd.DataFrame, fdr: float) -> Figure:
             point = rows[rows["method"] == method]
             errors = {"xerr": _errors(point, "recall"), "yerr": _errors(point, "precision")}
             panel.errorbar(point["recall"], point["precision"], **errors, **_marks(method, style, 5))
+        for ours in rows[rows["method"] == "fdr"].itertuples():
+            panel.annotate("fdr", (ours.recall, ours.precision), (4, 4), textcoords="offset points", weight="bold")
         panel.set(xlim=(-0.04, 1.04), ylim=(-0.04, 1.04), xlabel="Recall", ylabel="Precision")
     if cells:
         handles = figure.axes[0].get_legend_handles_labels()
-        figure.legend(*handles, loc="upper left", bbox_to_anchor=fractions(figure, 146, 7), labelspacing=0.9)
+        figure.legend(*handles, loc="upper left", bbox_to_anchor=fractions(figure, 146, 7), labelspacing=0.5)
     return figure
 
 
@@ -64,7 +66,7 @@ def draw_cells(source: pd.DataFrame, fdr: float) -> Figure:
         panel.set(ylim=(len(labels) - 0.5, -0.5), xlabel=title, yticks=[])
     rate, recall = figure.axes
     rate.axvline(fdr, **ASKED)
-    rate.set_xlim(left=0)
+    rate.set_xlim(0, min(rate.get_xlim()[1], 1))
     rate.set_yticks(range(len(labels)), labels)
     recall.set_xlim(0, 1)
     handles = rate.get_legend_handles_labels()

@@ -1,0 +1,22 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from sievelab.datasets.prepared import Prepared
+from sievelab.datasets.probe_names import names_from_copy
+from sievelab.errors import SievelabError
+
+
+@pytest.mark.parametrize(
+    ("order", "complaint"), [([0, 1, 2], None), ([1, 0, 2], "sample 1 is not among"), ([0, 1], "it has 2 features")]
+)
+def test_names_are_taken_only_from_a_true_copy(sample, tmp_path, order, complaint):
+    X, y = sample(8, 3)
+    data = Prepared("set", X, y, ("V1", "V2", "V3"), tuple("abcdefgh"), ("no", "yes"))
+    copy = pd.DataFrame(X[:, order]).add_suffix("_at").assign(label=np.where(y > 0, "yes", "no"))
+    copy.iloc[:0:-1].to_csv(tmp_path / "copy.csv", index=False)
+    if complaint is None:
+        assert names_from_copy(data, tmp_path / "copy.csv") == ("0_at", "1_at", "2_at")
+    else:
+        with pytest.raises(SievelabError, match=complaint):
+            names_from_copy(data, tmp_path / "copy.csv")
