@@ -68,7 +68,7 @@ class GroupAxes:
 
     def joint_p_values(self, y: Labels) -> Vector:
         """For each group, the F-test of all its features together."""
-        return p_of_fit(np.bincount(self.groups, (self.axes @ unit_labels(y)) ** 2), self.ranks, y.size)
+        return p_of_fit(np.bincount(self.groups, (self.axes @ unit_labels(y)) ** 2), self.ranks, y.size)  # type: ignore[arg-type]
 
     def common_p_values(self, y: Labels) -> Vector:
         """For each group, the t-test of its first principal component."""

@@ -24,7 +24,7 @@ def select_by_stability(
             f"{false_positives!r}"
         )
     Z = unit_columns(dense(X))
-    n = np.count_nonzero(Z.any(axis=0))
+    n = int(np.count_nonzero(Z.any(axis=0)))
     k = min(int(np.sqrt(false_positives * (2 * threshold - 1) * n) + 1e-9), n)
     votes = np.zeros(X.shape[1], int)
     if k:

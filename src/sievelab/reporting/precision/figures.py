@@ -1,6 +1,7 @@
 """The precision-recall plane, and the rate and recall in every judged cell."""
 
 import math
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from sievelab.reporting.figures.layout import Box, add_panel, add_title, fractio
 from sievelab.reporting.precision.cells import KEYS, TRUE_GROUPS, cell_label, with_interval
 from sievelab.reporting.style import MethodStyle, method_label, method_styles, new_figure, styled
 
-ASKED = {"color": "0.45", "linestyle": "--", "linewidth": 0.6, "zorder": 0}
+ASKED: dict[str, Any] = {"color": "0.45", "linestyle": "--", "linewidth": 0.6, "zorder": 0}
 ORACLE = MethodStyle("#777777", "|")
 
 
@@ -34,7 +35,7 @@ def draw_plane(source: pd.DataFrame, fdr: float) -> Figure:
         panel.axhline(1 - fdr, **ASKED)
         for method, style in styles.items():
             point = rows[rows["method"] == method]
-            errors = {"xerr": _errors(point, "recall"), "yerr": _errors(point, "precision")}
+            errors: dict[str, Any] = {"xerr": _errors(point, "recall"), "yerr": _errors(point, "precision")}
             panel.errorbar(point["recall"], point["precision"], **errors, **_marks(method, style, 5))
         for ours in rows[rows["method"] == "fdr"].itertuples():
             panel.annotate("fdr", (ours.recall, ours.precision), (4, 4), textcoords="offset points", weight="bold")
@@ -83,7 +84,7 @@ def _errors(rows: pd.DataFrame, name: str) -> np.ndarray:
     return (rows[f"{name}_high"] - rows[name]).fillna(0).to_numpy(float)
 
 
-def _marks(method: str, style: MethodStyle, size: float) -> dict:
+def _marks(method: str, style: MethodStyle, size: float) -> dict[str, Any]:
     label = "told the true groups" if method == TRUE_GROUPS else method_label(method)
     size *= 1.5 if style.marker == "*" else 1
     return {"fmt": style.marker, "color": style.colour, "markersize": size, "elinewidth": 0.6, "label": label}

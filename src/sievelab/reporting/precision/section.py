@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from sievelab.locations import WORKFLOW_ROOT
+from sievelab.reporting.captions import caption
 from sievelab.reporting.page import render
 from sievelab.reporting.precision.cells import JudgedCell, cell_label
 from sievelab.reporting.precision.targets import judge
@@ -34,7 +34,7 @@ def precision_section(
         margin=recall_margin,
         verdicts=list(verdicts[~verdicts["stress"]].itertuples()),
         cells=[_described(cell, verdicts) for cell in cells],
-        figures={name: (figures / f"{name}.png", _caption(name)) for name in ("precision_plane", "precision_cells")},
+        figures={name: (figures / f"{name}.png", caption(name)) for name in ("precision_plane", "precision_cells")},
         prostate=prostate.status,
         counts=list(prostate.shuffles.itertuples()),
         named=probes["probe"].notna().all(),
@@ -55,7 +55,3 @@ def _described(cell: JudgedCell, verdicts: pd.DataFrame) -> dict[str, Any]:
         "bh_recall": cell.values("bh", "recall").mean(),
         **{measure: cell.values("fdr", measure).mean() for measure in ("recall", "fdp", "fdp_own", "fdp_groups")},
     }
-
-
-def _caption(name: str) -> str:
-    return " ".join((WORKFLOW_ROOT / "workflow" / "report" / f"{name}.rst").read_text(encoding="utf-8").split())
