@@ -1,6 +1,7 @@
 """Maps of a difference in risk over signal strength and sparsity, with a border round the significant gains."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -74,14 +75,23 @@ def _draw_map(panel: Axes, cells: pd.DataFrame, scale: Scale, named: bool) -> No
     width, height = size_mm(panel)
     if width / columns < 2.6 * DIGIT_MM or height / rows < 3:
         return
-    spec = ".1f" if width / columns > 4 * DIGIT_MM else ".0f"
+    write = partial(number, spec=".1f") if width / columns > 4 * DIGIT_MM else _short
     for (row, column), value in np.ndenumerate(points):
         outcome, ink = outcomes.iat[row, column], scale.ink(value)
         look = {"ha": "center", "va": "center", "color": "0.5" if outcome == "unclear" and ink == "black" else ink}
         lift = 0.13 if named and outcome == "lower" else 0
-        panel.text(column + 0.5, row + 0.5 + lift, number(value, spec), look, size=5.5)
+        panel.text(column + 0.5, row + 0.5 + lift, write(value), look, size=5.5)
         if lift:
             panel.text(column + 0.5, row + 0.28, method_label(methods.iat[row, column])[:6], look, size=4.2)
+
+
+def _short(points: float) -> str:
+    """At most two digits, of which a small gain keeps one.
+
+    >>> _short(-0.42), _short(12.3)
+    ('−.4', '12')
+    """
+    return number(points, ".1f").replace("0.", ".") if abs(points) < 0.95 else number(points, ".0f")
 
 
 def border(inside: np.ndarray) -> np.ndarray:
