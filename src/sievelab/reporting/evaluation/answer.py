@@ -99,7 +99,7 @@ def _on_selection(results: Results, comparison: pd.DataFrame) -> Finding:
     if 0 < -low.min() < rows.loc["none", metric]:
         detail += f" A gain of up to {-100 * low.min():.1f} points cannot be ruled out."
     elif low.min() < 0:
-        detail += " With so few errors to remove, it would take more samples to show a gain."
+        detail += " It would take more samples to show a gain, or to rule one out."
     return Finding("The classes can be told apart, but feature selection does not clearly help.", detail)
 
 
