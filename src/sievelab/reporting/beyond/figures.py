@@ -1,9 +1,11 @@
 """The figures of the map by name, and the writing of each with its source table."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import pandas as pd
+from matplotlib.figure import Figure
 
 from sievelab.reporting.beyond import gain_maps, risk_curves
 from sievelab.reporting.beyond.gains import best_gains, gains, risks, size_rule_gains
@@ -20,7 +22,7 @@ def write_figures(table: pd.DataFrame, out: Path) -> None:
     """Write `out`/NAME.pdf, .png and .csv for each figure."""
     gained = gains(table)
     draw_rules = partial(gain_maps.draw_by_method, label="Lead of CV, points")
-    figures = {
+    figures: dict[str, tuple[pd.DataFrame, Callable[[pd.DataFrame], Figure], str]] = {
         "map": (best_gains(gained), gain_maps.draw_best, NO_SELECTOR),
         "map_gain": (gained, gain_maps.draw_by_method, NO_RISK),
         "map_risk": (risks(table), risk_curves.draw, NO_RISK),

@@ -1,6 +1,7 @@
 """The risk of each method against the strength of the signal, between the oracle SVM and no selection."""
 
 import math
+from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -19,7 +20,7 @@ YARDSTICKS = {
 
 
 def draw(cells: pd.DataFrame) -> Figure:
-    looks = {
+    looks: dict[str, dict[str, Any]] = {
         method: {"label": method_label(method), "color": style.colour, "marker": style.marker}
         for method, style in method_styles(set(cells["method"]) - YARDSTICKS.keys()).items()
     } | YARDSTICKS

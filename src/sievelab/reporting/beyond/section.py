@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from sievelab.locations import WORKFLOW_ROOT
 from sievelab.reporting.beyond.gains import CELL, ORACLE, best_gains, gains, size_rule_gains, size_rule_pairs
+from sievelab.reporting.captions import caption
 from sievelab.reporting.figures.summaries import where
 from sievelab.reporting.intervals import mean_interval
 from sievelab.reporting.page import number, render
@@ -36,7 +36,7 @@ def map_section(table: pd.DataFrame, verdicts: pd.DataFrame, figures: Path) -> s
         patterns=verdicts.drop_duplicates("claim")["pattern"].value_counts().to_dict(),
         fits=len(table),
         troubles=troubled.sum(),
-        figures={name: (figures / f"{name}.png", _caption(name)) for name in FIGURES},
+        figures={name: (figures / f"{name}.png", caption(name)) for name in FIGURES},
     )
 
 
@@ -73,7 +73,3 @@ def _size_rules(table: pd.DataFrame) -> list[dict[str, object]]:
         for method in method_order(of_size["method"])
         for fits in [where(of_size, method=method)]
     ]
-
-
-def _caption(name: str) -> str:
-    return " ".join((WORKFLOW_ROOT / "workflow" / "report" / f"{name}.rst").read_text(encoding="utf-8").split())
