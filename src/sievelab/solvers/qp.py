@@ -23,18 +23,35 @@ def smo_budget(l: int) -> int:
 
 
 @kernel
-def refresh_gradient(K: Matrix, p: Vector, beta: Vector, gradient: Vector) -> float:
-    """Set gradient = K beta - p from scratch, and return the size of its rounding error."""
+def rounding_error(K: Matrix, beta: Vector) -> float:
+    """About how far rounding moves an entry of K beta."""
     longest, mass = 0.0, 0.0
-    for i in range(beta.size):
-        gradient[i] = -p[i]
     for i in range(beta.size):
         length = np.sqrt(abs(K[i, i]))
         longest, mass = max(longest, length), mass + length * abs(beta[i])
-        if beta[i] != 0.0:
-            for j in range(beta.size):
-                gradient[j] += beta[i] * K[i, j]
     return 4e-16 * longest * mass
+
+
+@kernel
+def refresh_gradient(K: Matrix, p: Vector, beta: Vector, gradient: Vector) -> float:
+    """Set gradient = K beta - p from scratch, and return the size of its rounding error."""
+    l = beta.size
+    # Beyond the cache the time goes in reading K: either its rows with beta != 0, or one triangle.
+    by_triangle = l > 500 and 2 * np.count_nonzero(beta) > l
+    for i in range(l):
+        gradient[i] = -p[i]
+    for i in range(l):
+        weight = beta[i]
+        if by_triangle:
+            total = weight * K[i, i]
+            for j in range(i):
+                total += beta[j] * K[i, j]
+                gradient[j] += weight * K[i, j]
+            gradient[i] += total
+        elif weight != 0.0:
+            for j in range(l):
+                gradient[j] += weight * K[i, j]
+    return rounding_error(K, beta)
 
 
 @kernel
@@ -68,6 +85,10 @@ def minimise(
     l = beta.size
     noise = refresh_gradient(K, p, beta, gradient)
     outcome = smo(K, p, lo, hi, beta, gradient, tol + noise, floor, smo_budget(l))
+    # At a loose tolerance, all the rounding that SMO's steps can have gathered is too small to be worth a refresh.
+    drift = smo_budget(l) * (4e-16 + max(noise, rounding_error(K, beta)))
+    if outcome == OPTIMAL and drift < 1e-3 * tol:
+        return OPTIMAL, tol + noise + drift
     for _ in range(30):
         noise = refresh_gradient(K, p, beta, gradient)
         if outcome == BELOW_FLOOR:
