@@ -33,7 +33,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 def feature_table(training: TrainingSet, fit: FinalFit, gene_symbols: Sequence[str] | None) -> pd.DataFrame:
     """Every feature in the method's order or, if it does not rank, those chosen, by p-value or else by weight."""
-    selection, kept = fit.selection, fit.selection.features
+    selection, kept, weights = fit.selection, fit.selection.features, fit.standardised_weights()
     table = pd.DataFrame({"feature": training.feature_names})
     if gene_symbols:
         table["symbol"] = gene_symbols
@@ -42,14 +42,14 @@ def feature_table(training: TrainingSet, fit: FinalFit, gene_symbols: Sequence[s
     table["selected"] = table.index.isin(kept)
     if selection.scores is not None:
         table["score"] = selection.scores
-    table["weight"] = pd.Series(fit.plane.weights, kept)
+    table["weight"] = pd.Series(weights, kept)
     gap = np.where(constant_columns(training.X), 0.0, (training.y - training.y.mean()) @ training.X)
     table["higher_in"] = np.select([gap < 0, gap > 0], training.classes, "")
     for name, values in selection.evidence.items():
         table[f"{name} (evidence)" if name in table else name] = pd.Series(values, kept, object)
     if selection.order is not None:
         return table.iloc[selection.order]
-    order = best_first(np.abs(fit.plane.weights))
+    order = best_first(np.abs(weights))
     if "p_value" in selection.evidence:
         order = order[np.argsort(selection.evidence["p_value"][order], kind="stable")]
     return table.iloc[kept[order]]
