@@ -1,6 +1,8 @@
 """The standardised training samples that are timed."""
 
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -20,11 +22,19 @@ def simulated(l: int, n: int) -> tuple[Matrix, Labels]:
     return standardize(X[:, rng.permutation(n)])[0].copy(), y
 
 
+@contextmanager
+def fetched(name: str) -> Iterator[Path]:
+    """The status file of a set from the catalogue, in a temporary folder."""
+    with tempfile.TemporaryDirectory() as folder:
+        status = Path(folder, "status.json")
+        fetch.run(load_settings({}).datasets.model_dump() | {"name": name, "attempt": 0}, status)
+        yield status
+
+
 def prostate_sample() -> tuple[Matrix, Labels] | None:
     """100 of the arrays on the 5,000 genes, or None where the set cannot be had."""
-    with tempfile.TemporaryDirectory() as folder:
-        status, prepared = Path(folder, "status.json"), Path(folder, "prostate.parquet")
-        fetch.run(load_settings({}).datasets.model_dump() | {"name": "prostate", "attempt": 0}, status)
+    with fetched("prostate") as status:
+        prepared = status.with_name("prostate.parquet")
         prostate.run(status=status, settings={"genes": 5000, "standardize_arrays": False}, out=prepared)
         data = read_prepared(prepared)
     if not data.available:

@@ -80,8 +80,8 @@ def eliminate(
 ) -> int:
     """Drop the weakest of the `features` (one in each row) and refit, repeatedly. Return how many remain.
 
-    The dropped `ids` collect at the end, the first dropped last. It stops early, with beta feasible, when K's scale falls
-    to `least_scale`, when rounding errors exceed `most_noise`, or when a refit fails.
+    The dropped `ids` collect at the end, the first dropped last. It stops early, with beta feasible, when K's scale
+    falls to `least_scale`, when rounding errors exceed `most_noise`, or when a refit fails.
     """
     live, l = features.shape
     gradient, x, beta0 = np.empty(l), np.empty(l), np.empty(l)
