@@ -8,15 +8,21 @@ from pathlib import Path
 import pandas as pd
 from sklearn.exceptions import ConvergenceWarning
 
-from benchmarks import growth, plot, speed, workflow
+from benchmarks import growth, plot, speed, tsvm, workflow
 from sievelab.reporting.spreadsheet import write_csv
 
-PARTS = {"speed": speed.rows, "growth": growth.rows, "workflow": workflow.rows, "replicates": workflow.replicate_rows}
+PARTS = {
+    "speed": speed.rows,
+    "growth": growth.rows,
+    "gisette": tsvm.gisette_rows,
+    "workflow": workflow.rows,
+    "replicates": workflow.replicate_rows,
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("--parts", nargs="+", choices=PARTS, default=["speed", "growth"])
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=["speed"])
     parser.add_argument("--out", type=Path, default=Path("results/benchmark"))
     arguments = parser.parse_args()
     warnings.filterwarnings("ignore", category=ConvergenceWarning, module="sklearn")

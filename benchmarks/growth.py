@@ -43,11 +43,11 @@ def rows() -> Iterator[dict[str, Any]]:
     for l, n in SHAPES:
         X, y = simulated(l, n)
         for name, (default, matched, peer) in CONTESTS.items():
-            memory = peak_bytes(partial(default.fit, X, y))
             contenders = {"default": partial(default.fit, X, y)}
             if matched is not None:
                 contenders["matched"] = partial(matched.fit, X, y)
             seconds, _ = interleave(contenders)
+            memory = peak_bytes(contenders["default"])
             ours = seconds.get("matched", seconds["default"])
             limit = max(PEER_SECONDS, 2 * ours)
             theirs = time_within(partial(peer, X, y), limit)

@@ -6,6 +6,7 @@ from typing import Any
 from benchmarks.samples import prostate_sample, simulated
 from benchmarks.tasks import OURS, Task, tasks
 from benchmarks.timing import interleave
+from benchmarks.tsvm import dexter_task
 
 MOST_ERROR = 1e-6
 
@@ -34,3 +35,5 @@ def rows() -> Iterator[dict[str, Any]]:
     for data, sample in {"simulated": simulated(100, 5000), "prostate": prostate_sample()}.items():
         for task in tasks(*sample) if sample else ():
             yield from measure(task, data)
+    if transduction := dexter_task():
+        yield from measure(transduction, "Dexter")

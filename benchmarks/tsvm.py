@@ -1,39 +1,37 @@
-"""The transductive SVM against the same loop around scikit-learn's SVC, and at the size of Gisette.
-
-python -m benchmarks.tsvm
-"""
+"""The transductive SVM against the same loop around scikit-learn's SVC, and at the size of Gisette."""
 
 import multiprocessing
-import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 import sklearn
 from sklearn.svm import SVC
 
-from sievelab import RowColumnNormalizer, ScoreScaler, SievelabError, TransductiveSVC
+from benchmarks.samples import fetched
+from benchmarks.tasks import OURS, Task
+from sievelab import RowColumnNormalizer, ScoreScaler, TransductiveSVC
 from sievelab.arrays import Data, Labels, Matrix, Vector
 from sievelab.datasets.challenge import labels_of, rows_of
-from sievelab.datasets.status import read_status
-from sievelab.jobs import fetch
+from sievelab.datasets.status import Status, read_status
 from sievelab.jobs.usage import peak_megabytes
 from sievelab.methods.kernels import Kernel, spread
 from sievelab.methods.tsvm import Fit, Refit, Search, stack, transduce
-from sievelab.planning.config import load_settings
-
-Contender = Callable[[], Labels]
 
 
-def dexter_task() -> tuple[Contender, Contender, Callable[[Labels, Labels], float]]:
-    """Ours, the peer, and the share of the 2,300 unlabelled rows on which two results agree.
+def dexter_task() -> Task | None:
+    """None where the set cannot be had.
 
-    Both have the default C and tolerance, switch all qualifying pairs at once, and build the kernel matrix once with
-    our code, which is the faster. Raises SievelabError where the set cannot be had.
+    Both sides have the default C and tolerance, switch all qualifying pairs at once, and build the kernel matrix once
+    with our code, which is the faster.
     """
-    X, y, unlabeled = _dexter()
+    with fetched("dexter") as path:
+        status = read_status(path)
+    if not status.available:
+        return None
+    X, y, unlabeled = _dexter(status)
 
     def ours() -> Labels:
         return TransductiveSVC().fit(X, y, X_unlabeled=unlabeled).transduction_
@@ -43,17 +41,12 @@ def dexter_task() -> tuple[Contender, Contender, Callable[[Labels, Labels], floa
         with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
             return transduce(_svc_refit(Kernel().between(rows, rows), search.tol), y, unlabeled.shape[0], search).labels
 
-    return ours, peer, lambda first, second: float(np.mean(first == second))
+    contenders = {OURS: ours, "the same loop around SVC": peer}
+    return Task("transductive SVM", contenders, "share of labels that differ", lambda a, b: np.mean(a != b), 0.01)
 
 
-def _dexter() -> tuple[Data, Labels, Data]:
+def _dexter(status: Status) -> tuple[Data, Labels, Data]:
     """All 20,000 features, normalised and scaled by the root of their F-score."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "status.json")
-        fetch.run(load_settings({}).datasets.model_dump() | {"name": "dexter", "attempt": 0}, path)
-        status = read_status(path)
-    if not status.available:
-        raise SievelabError(status.message)
     X, valid, test = (rows_of(status, split, 20_000) for split in ("train", "valid", "test"))
     y = labels_of(status, "train", X.shape[0])
     rows = RowColumnNormalizer().fit_transform(stack(X, stack(valid, test)))
@@ -72,10 +65,11 @@ def _svc_refit(K: Matrix, tol: float) -> Refit:
     return refit
 
 
-def gisette_shape() -> tuple[float, float]:
+def gisette_rows() -> Iterator[dict[str, Any]]:
     """CPU seconds to fit 6,000 + 7,500 generated rows of 5,000 features, and the peak MB of a process that does so."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(_fit_gisette_shape).result()
+        seconds, peak = pool.submit(_fit_gisette_shape).result()
+    yield {"shape": "13,500 x 5,000", "seconds": seconds, "peak_mb": peak}
 
 
 def _fit_gisette_shape() -> tuple[float, float]:
@@ -92,24 +86,3 @@ def _fit_gisette_shape() -> tuple[float, float]:
     if (error := np.mean(svm.transduction_ != y[6000:])) > 0.05:
         raise RuntimeError(f"the fit labels {error:.1%} of the rows wrongly, so its time means nothing")
     return seconds, peak_megabytes()
-
-
-def main() -> None:
-    from benchmarks.timing import interleave
-
-    try:
-        ours, peer, agree = dexter_task()
-    except SievelabError as error:
-        print(error)
-    else:
-        ours()
-        seconds, labels = interleave({"ours": ours, "peer": peer})
-        print(
-            f"Dexter: {seconds['ours']:.2f} CPU s, and {seconds['peer']:.2f} around SVC"
-            f" ({seconds['peer'] / seconds['ours']:.1f} times); {agree(*labels.values()):.2%} of the labels agree"
-        )
-    print("13,500 x 5,000: {:.0f} CPU s, {:,.0f} MB at the peak".format(*gisette_shape()))
-
-
-if __name__ == "__main__":
-    main()
