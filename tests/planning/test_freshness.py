@@ -43,8 +43,10 @@ def test_a_deleted_intermediate_file_spoils_nothing(tmp_path, step):
 def test_a_torn_line_costs_that_file_alone(tmp_path, step):
     ledger = tmp_path / "ledger.jsonl"
     ledger.write_text(ledger.read_text()[:-9])
-    assert not (freshness := Freshness(tmp_path, {})).current(step)
+    freshness = Freshness(tmp_path, {})
+    assert not freshness.current(step)
     freshness.record(step)
-    assert (freshness := Freshness(tmp_path, {})).current(step)
+    freshness = Freshness(tmp_path, {})
+    assert freshness.current(step)
     freshness.ledger.compact()
     assert len(ledger.read_text().splitlines()) == 1 and Freshness(tmp_path, {}).current(step)
