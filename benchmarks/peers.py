@@ -118,7 +118,7 @@ def cut_by_bound(X: Matrix, y: Labels, order: Indices, weights: Weights) -> Indi
             break
         radius = squared_radius(kept @ kept.T)
         w = weights(kept, y, 100.0 * y.size / radius)
-        if (bound := radius * (w @ w)) <= least:
+        if (bound := radius * float(w @ w)) <= least:
             best, least = size, bound
     return order[:best]
 

@@ -70,7 +70,7 @@ def l1_svm(X: Matrix, y: Labels) -> Task:
         return LPSVMSelector(**options).fit(X, y).coef_[0]
 
     by_cvxpy = partial(reference.l1_svm, X, y, np.ones(y.size))
-    contenders = {
+    contenders: dict[str, Callable[[], Any]] = {
         OURS: partial(ours, tol=peers.LP_TOLERANCE),
         "linprog": partial(peers.linprog_weights, X, y),
         "cvxpy": by_cvxpy,

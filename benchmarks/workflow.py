@@ -20,7 +20,7 @@ def _run(folder: Path, cores: int, config: dict[str, Any], *targets: str) -> tup
     """The wall and CPU seconds of a run, Snakemake's own included."""
     paths = [str(Path(path).resolve()) for path in load_settings({}).datasets.search_paths]
     (folder / "config.json").write_text(json.dumps(config | {"datasets": {"search_paths": paths}}))
-    command = [Path(sys.executable).with_name("sievelab"), "run", *targets, "--cores", str(cores)]
+    command = [str(Path(sys.executable).with_name("sievelab")), "run", *targets, "--cores", str(cores)]
     start, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
     subprocess.run([*command, "--configfile", "config.json"], cwd=folder, check=True, capture_output=True)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
