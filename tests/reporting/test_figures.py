@@ -12,7 +12,7 @@ from sievelab.errors import SievelabError
 from sievelab.jobs.figures import run
 from sievelab.locations import WORKFLOW_ROOT
 from sievelab.reporting.figures import notices
-from sievelab.reporting.figures.catalogue import FIGURES, LEFT_OUT_NOTE, build
+from sievelab.reporting.figures.catalogue import FIGURES, NOT_OK_NOTE, build
 from sievelab.reporting.figures.summaries import where
 from sievelab.reporting.intervals import mean_interval, overlap_interval
 from sievelab.reporting.paper_tables import diagonal
@@ -151,13 +151,14 @@ def test_a_method_that_selects_nothing_has_a_size_and_recall_but_no_precision(sm
     assert build("fig5", tables)[0].axes[-2].get_ylim()[0] < 0
 
 
-def test_fits_that_are_not_ok_are_left_out_counted_and_mentioned(small):
+def test_fits_that_are_not_ok_count_and_are_mentioned(small):
     status = np.where(
         (small.simulation["replicate"] == 0) & (small.simulation["method"] == "none"), "not converged", "ok"
     )
     figure, source = build("fig6", replace(small, simulation=small.simulation.assign(status=status)))
-    assert where(source, panel="A")[["count", "left_out"]].drop_duplicates().to_numpy().tolist() == [[2, 1]]
-    assert LEFT_OUT_NOTE in texts(figure)
+    assert where(source, panel="A")[["count", "not_ok"]].drop_duplicates().to_numpy().tolist() == [[3, 1]]
+    assert source["value"].equals(build("fig6", small)[1]["value"])
+    assert NOT_OK_NOTE in texts(figure)
     assert_laid_out(figure)
 
 
@@ -205,9 +206,10 @@ def test_sixteen_methods_fit(make_tables):
 
 
 @pytest.mark.parametrize("name", ["fig2", "fig3", "fig5", "fig6", "fig7"])
-def test_a_study_in_which_every_fit_failed_draws_no_number(small, name):
-    failed = {study: rows.assign(status="failed") for study, rows in vars(small).items()}
-    figure, source = build(name, replace(small, **failed))
+def test_a_study_without_values_draws_no_number(small, name):
+    measures = ["risk", "size", "precision_opt", "recall_opt", "precision_rel", "recall_rel"]
+    empty = {study: rows.assign(**dict.fromkeys(measures, np.nan)) for study, rows in vars(small).items()}
+    figure, source = build(name, replace(small, **empty))
     assert source[source["measure"] != "bayes_risk"]["value"].isna().all()
     assert_laid_out(figure)
 

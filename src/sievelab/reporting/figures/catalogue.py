@@ -37,7 +37,7 @@ FIGURES: dict[str, FigureModule] = {
     "fig6": fig6_risk_change,
     "fig7": fig7_set_accuracy,
 }
-LEFT_OUT_NOTE = "Fits whose status is not “ok” are left out; the source table counts them."
+NOT_OK_NOTE = "Includes fits whose status is not “ok”; the source table counts them."
 
 
 @styled()
@@ -48,8 +48,8 @@ def build(name: str, tables: PaperTables) -> tuple[Figure, pd.DataFrame]:
     )
     source = FIGURES[name].source(tables)
     figure = FIGURES[name].draw(source, method_styles(methods))
-    if "left_out" in source and source["left_out"].sum():
-        figure.text(0.995, 0.002, LEFT_OUT_NOTE, ha="right", va="bottom", size=6, color="0.35")
+    if "not_ok" in source and source["not_ok"].sum():
+        figure.text(0.995, 0.002, NOT_OK_NOTE, ha="right", va="bottom", size=6, color="0.35")
     return figure, source
 
 

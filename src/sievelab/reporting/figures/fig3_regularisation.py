@@ -39,7 +39,7 @@ def nearest(frame: pd.DataFrame, keys: list[str], targets: Sequence[tuple[int, .
 def source(tables: PaperTables) -> pd.DataFrame:
     means = summarise(tables.c_sweep_simulation, ["m", "n", "C"], "risk")
     by_cell = means.groupby(["data", "m", "n"])
-    spread = by_cell.agg(count=("count", "min"), left_out=("left_out", "sum"))
+    spread = by_cell.agg(count=("count", "min"), not_ok=("not_ok", "sum"))
     spread = spread.assign(value=by_cell["value"].max() - by_cell["value"].min(), measure="risk_range")
     return stack(
         ("A", spread.reset_index()),

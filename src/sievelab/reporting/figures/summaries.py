@@ -10,27 +10,26 @@ from sievelab.reporting.intervals import overlap_interval
 SIMULATION = "simulation"
 MICROARRAY = "microarray"
 KEYS = ["panel", "data", "dataset", "measure", "method", "m", "n", "C", "size", "false_positive_rate"]
-STATISTICS = ["value", "low", "high", "count", "left_out"]
-WHOLE_NUMBERS = ["m", "n", "size", "count", "left_out"]
+STATISTICS = ["value", "low", "high", "count", "not_ok"]
+WHOLE_NUMBERS = ["m", "n", "size", "count", "not_ok"]
 
 
 def summarise(frame: pd.DataFrame, by: Sequence[str], measure: str) -> pd.DataFrame:
     """The mean of the column `measure` in each group, with its interval.
 
     Rows with a `split` column share samples, and get the interval for overlapping splits. `count` is the number of
-    values averaged. `left_out` is the number of rows whose status is not "ok", which the verdicts leave out too.
+    values averaged. `not_ok` is how many of them have a status other than "ok": leaving the hard cases out would bias.
     """
     overlapping = "split" in frame
     keys = ["dataset", *by] if overlapping else list(by)
     values = frame[measure].to_numpy(dtype=float, na_value=np.nan)
     ratios = (frame["test_size"] / frame["l"]).to_numpy(dtype=float) if overlapping else np.zeros(len(frame))
-    left_out = (frame["status"] != "ok").to_numpy() if "status" in frame else np.zeros(len(frame), dtype=bool)
-    values = np.where(left_out, np.nan, values)
+    not_ok = (frame["status"] != "ok").to_numpy() if "status" in frame else np.zeros(len(frame), dtype=bool)
     rows = []
     for key, group in frame[keys].reset_index(drop=True).groupby(keys):
         at = group.index.to_numpy()
         mean = overlap_interval(values[at], ratios[at].max())
-        rows.append((*key, mean.value, mean.low, mean.high, np.isfinite(values[at]).sum(), left_out[at].sum()))
+        rows.append((*key, mean.value, mean.low, mean.high, np.isfinite(values[at]).sum(), not_ok[at].sum()))
     summary = pd.DataFrame(rows, columns=[*keys, *STATISTICS])
     return summary.assign(data=MICROARRAY if overlapping else SIMULATION, measure=measure)
 
