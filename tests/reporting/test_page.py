@@ -18,6 +18,13 @@ HOSTILE = "<script>alert('&')</script>"
 STATUS = {
     "name": "prostate",
     "available": True,
+    "attempt": 0,
+    "missing": [],
+    "notes": [],
+    "offline": True,
+    "download_dir": "/private",
+    "entry_digest": "",
+    "stamps": {},
     "message": "",
     "credit": "Singh et al. (2002)",
     "files": {"arrays.rda": {"path": "/private/arrays.rda", "sha256": "ab" * 32, "bytes": 12345}},

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from sievelab.datasets.status import read_status
 from sievelab.reporting.challenge.figure import draw, source
 from sievelab.reporting.challenge.section import challenge_section
-from sievelab.reporting.provenance import DataStatus
 from sievelab.reporting.spreadsheet import write_csv
 from sievelab.reporting.style import save
 from sievelab.storage.atomic import write_text
@@ -18,4 +18,4 @@ def run(table: Path, scores: Path, statuses: list[Path], figure: Path, section: 
     numbers = source(*tables)
     write_csv(numbers, figure.with_suffix(".csv"))
     save(draw(numbers), figure.with_suffix(""))
-    write_text(section, challenge_section(tables[0], tables[1], figure, [DataStatus.read(path) for path in statuses]))
+    write_text(section, challenge_section(tables[0], tables[1], figure, [read_status(path) for path in statuses]))

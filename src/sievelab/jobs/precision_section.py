@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
+from sievelab.datasets.status import read_status
 from sievelab.reporting.precision.cells import judged_cells
 from sievelab.reporting.precision.section import ProstateFindings, precision_section
-from sievelab.reporting.provenance import DataStatus
 from sievelab.storage.atomic import write_text
 from sievelab.storage.tables import read_table
 
@@ -17,7 +17,5 @@ def run(
 ) -> None:
     """Write an HTML fragment from the judged replicates, the folder of figures and the prostate tables."""
     cells = judged_cells(read_table(judged).to_pandas(), settings["cells"])
-    prostate = ProstateFindings(
-        DataStatus.read(status), pd.read_csv(probes, dtype={"probe": str}), pd.read_csv(shuffles)
-    )
+    prostate = ProstateFindings(read_status(status), pd.read_csv(probes, dtype={"probe": str}), pd.read_csv(shuffles))
     write_text(out, precision_section(cells, settings["fdr"], settings["recall_margin"], figures, prostate))

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pandas as pd
 
+from sievelab.datasets.status import Status
 from sievelab.locations import WORKFLOW_ROOT
 from sievelab.reporting.claims import judge
 from sievelab.reporting.claims.catalogue import no_gain_at_high_n
 from sievelab.reporting.page import number, render
 from sievelab.reporting.paper_tables import PaperTables, diagonal
-from sievelab.reporting.provenance import DataStatus
 from sievelab.reporting.style import method_label, method_order
 
 FIGURES = range(1, 8)
@@ -24,7 +24,7 @@ class Table:
     rows: Sequence[Sequence[object]]
 
 
-def paper_section(tables: PaperTables, figures: Path, prostate: DataStatus) -> str:
+def paper_section(tables: PaperTables, figures: Path, prostate: Status) -> str:
     verdicts = judge(tables)
     for column in ("test", "note"):
         verdicts[column] = verdicts[column].str.replace(">=", "≥").str.replace("<=", "≤")

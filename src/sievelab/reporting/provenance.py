@@ -1,52 +1,24 @@
 """The section that says what a report was computed from: data, settings and software."""
 
-import json
 import platform
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import yaml
 
+from sievelab.datasets.status import Status
 from sievelab.errors import SievelabError
 from sievelab.reporting.page import render
 
 PACKAGES = (
-    *("sievelab", "snakemake", "numpy", "scipy", "numba", "highspy", "cvxpy", "clarabel"),
+    *("sievelab", "snakemake", "numpy", "scipy", "numba", "cvxpy", "clarabel"),
     *("scikit-learn", "pandas", "pyarrow", "matplotlib"),
 )
 
 
-@dataclass(frozen=True)
-class DataFile:
-    name: str
-    sha256: str
-    bytes: int
-
-
-@dataclass(frozen=True)
-class DataStatus:
-    """Whether a data set could be had, and from which files. Their paths stay out, as reports are passed on."""
-
-    name: str
-    available: bool
-    message: str = ""
-    credit: str = ""
-    files: Sequence[DataFile] = ()
-
-    @classmethod
-    def read(cls, path: Path) -> Self:
-        try:
-            status = json.loads(path.read_text(encoding="utf-8"))
-            files = [DataFile(name, file["sha256"], file["bytes"]) for name, file in status["files"].items()]
-            return cls(status["name"], status["available"], status["message"] or "", status["credit"] or "", files)
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise SievelabError(f"{path}: not a data set's status ({error!r}). Delete it and run again.") from None
-
-
-def provenance_section(settings: Mapping[str, Any], statuses: Sequence[DataStatus]) -> str:
+def provenance_section(settings: Mapping[str, Any], statuses: Sequence[Status]) -> str:
     """`settings` is the resolved configuration, with its `seed`."""
     if "seed" not in settings:
         raise SievelabError("The settings of a report must include the seed.")

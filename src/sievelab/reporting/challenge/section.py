@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from sievelab.datasets.status import Status
 from sievelab.locations import WORKFLOW_ROOT
 from sievelab.reporting.challenge.figure import VARIANTS
 from sievelab.reporting.page import render
-from sievelab.reporting.provenance import DataStatus
 
 CAPTION = WORKFLOW_ROOT / "workflow" / "report" / "challenge.rst"
 
@@ -18,9 +18,7 @@ def verdict(low: float, high: float) -> str:
     return "helped" if high < 0 else "hurt" if low > 0 else "inconclusive"
 
 
-def challenge_section(
-    variants: pd.DataFrame, scores: pd.DataFrame, figure: Path, statuses: Sequence[DataStatus]
-) -> str:
+def challenge_section(variants: pd.DataFrame, scores: pd.DataFrame, figure: Path, statuses: Sequence[Status]) -> str:
     transductive = variants[variants["variant"] == "transductive"].to_dict("records")
     changes = [row | {"verdict": verdict(row["change_low"], row["change_high"])} for row in transductive]
     return render(

@@ -6,18 +6,18 @@ from typing import Any
 
 import pandas as pd
 
+from sievelab.datasets.status import Status
 from sievelab.reporting.captions import caption
 from sievelab.reporting.page import render
 from sievelab.reporting.precision.cells import JudgedCell, cell_label
 from sievelab.reporting.precision.targets import judge
-from sievelab.reporting.provenance import DataStatus
 
 LISTED_PROBES = 20
 
 
 @dataclass(frozen=True)
 class ProstateFindings:
-    status: DataStatus
+    status: Status
     probes: pd.DataFrame
     shuffles: pd.DataFrame
 
