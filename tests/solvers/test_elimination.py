@@ -43,3 +43,10 @@ def test_of_equal_columns_the_later_is_dropped_first(sample, step):
     X, y = sample(20, 32)
     place = np.argsort(rank_by_elimination(np.hstack([X, X]), y, step=step).order)
     assert (place[:32] < place[32:]).all()
+
+
+def test_weights_closer_than_single_precision_are_told_apart(sample):
+    X, y = sample(20, 50)
+    copies = np.hstack([X * (1 + 1e-9 * k) for k in range(8)])
+    places = np.argsort(rank_by_elimination(copies, y, step=1).order).reshape(8, 50)
+    assert (np.diff(places, axis=0) < 0).all()

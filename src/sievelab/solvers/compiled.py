@@ -14,6 +14,7 @@ from typing import Any, TypeVar, cast
 import llvmlite.binding as llvm
 import numba
 from numba.core.serialize import dumps
+from numba.cpython.unsafe import numbers
 
 from sievelab.storage.atomic import atomic
 
@@ -29,6 +30,8 @@ unsigned = numba.uintp
 
 signed: Any = numba.intp
 """Wraps a constant that is passed to a kernel, which Numba would otherwise compile once more for that value."""
+
+trailing_zeros: Any = numbers.trailing_zeros
 
 
 @cache

@@ -15,15 +15,21 @@ from sievelab.solvers.compiled import kernel, signed
 
 @kernel
 def exchange(tableau: Matrix, column: Vector, position: int, slopes: Vector, prices: Vector, lengths: Vector) -> None:
-    """Subtract from each row its entry at `position` times `column`, and price it in the same pass."""
-    for j in range(tableau.shape[0]):
-        factor, price, length = tableau[j, position], 0.0, 1.0
-        for k in range(tableau.shape[1]):
-            entry = tableau[j, k] - factor * column[k]
-            tableau[j, k] = entry
-            price += entry * slopes[k]
-            length += entry * entry
-        prices[j], lengths[j] = price, length
+    """Subtract from each row its entry at `position` times `column`, and price it in the same pass.
+
+    Rows go in pairs, which share their loads. An odd last row is its own partner.
+    """
+    p, l = tableau.shape
+    for i in range(0, p, 2):
+        j = min(i + 1, p - 1)
+        first, second = tableau[i, position], tableau[j, position]
+        price, length, other_price, other_length = 0.0, 1.0, 0.0, 1.0
+        for k in range(l):
+            a, b = tableau[i, k] - first * column[k], tableau[j, k] - second * column[k]
+            tableau[i, k], tableau[j, k] = a, b
+            price, other_price = price + a * slopes[k], other_price + b * slopes[k]
+            length, other_length = length + a * a, other_length + b * b
+        prices[i], lengths[i], prices[j], lengths[j] = price, length, other_price, other_length
 
 
 @kernel
@@ -64,11 +70,13 @@ def pivot_until_optimal(
                 distances[count], ahead[count] = max(values[k] / falling, 0.0), k
                 count += 1
         leaving, step = -1, 0.0
-        for index in np.argsort(distances[:count]):
-            k = ahead[index]
+        for remaining in range(count, 0, -1):  # Few kinks are passed, so sorting them all would be a waste.
+            nearest = np.argmin(distances[:remaining])
+            k, distance = ahead[nearest], distances[nearest]
+            ahead[nearest], distances[nearest] = ahead[remaining - 1], distances[remaining - 1]
             low, high = left[basic[k]], right[basic[k]]
             if high > low:
-                leaving, step = k, distances[index]
+                leaving, step = k, distance
                 descent -= abs(column[k]) * (high - low)
                 if descent <= noise:
                     break
