@@ -38,13 +38,13 @@ lint: setup
 
 setup: $(READY)
 
-# Bytecode and kernels are compiled here, so that no job has to.
+# Bytecode and kernels are compiled here, so that no job has to. Like pip, we pass over a file that does not compile.
 $(READY): pyproject.toml envs/requirements.txt envs/requirements-dev.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "sievelab needs Python 3.11 or newer: try make PYTHON=python3.11")'
 	@echo "Setting up $(VENV); this takes a minute or two."
 	@test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
-	@$(BIN)/pip install --quiet --disable-pip-version-check -r envs/requirements.txt -r envs/requirements-dev.txt
+	@$(BIN)/pip install --quiet --disable-pip-version-check --no-compile -r envs/requirements.txt -r envs/requirements-dev.txt
 	@$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --no-build-isolation --editable .
-	@$(BIN)/python -m compileall -q src
+	@$(BIN)/python -m compileall -qq -j 0 -x 'site-packages/.*/tests/' src $(VENV)/lib || true
 	@$(BIN)/sievelab-job kernels
 	@touch $@
