@@ -20,7 +20,14 @@ def excess(ours: Vector, theirs: Vector, X: Matrix, y: Labels, C: float = 1.0, n
 
 
 def reference_excess(ours: Vector, X: Matrix, y: Labels, C: float = 1.0) -> float:
-    return abs(excess(ours, reference.svm_dual(X @ X.T, y, np.full(y.size, C)) @ X, X, y, C))
+    """Our objective over the reference's dual objective, less 1.
+
+    That is a lower bound on the optimum. The reference's own primal objective is less exact: a large C magnifies the
+    error in its weights.
+    """
+    K = X @ X.T
+    beta = reference.svm_dual(K, y, np.full(y.size, C))
+    return abs(objective(ours, X, y, C) / float(y @ beta - beta @ K @ beta / 2) - 1)
 
 
 def _reference_beta(K: Matrix, y: Labels) -> Vector:
