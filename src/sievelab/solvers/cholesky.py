@@ -1,9 +1,12 @@
 """A Cholesky factor that follows a changing matrix: H = RᵀR, with R upper triangular in R[:size, :size].
 
-The solves take four rows at a time: rows are short, and starting a vector loop costs as much as running it.
+The solves and the downdate take four rows at a time: rows are short, and starting a vector loop costs as much as
+running it.
 """
 
 import math
+
+import numpy as np
 
 from sievelab.arrays import Matrix, Vector
 from sievelab.solvers.compiled import kernel, unsigned
@@ -73,15 +76,34 @@ def remove(R: Matrix, size: int, position: int) -> None:
 
 @kernel
 def downdate(R: Matrix, size: int, x: Vector) -> bool:
-    """Subtract x xᵀ from H, destroying x. Return False, with R spoilt, if that would lose too many digits."""
-    for i in range(size):
-        sin = x[i] / R[i, i]
-        if not sin * sin < 0.99:
-            return False
-        cos = math.sqrt(1.0 - sin * sin)
-        secant = 1.0 / cos
-        R[i, i] *= cos
-        for j in range(unsigned(i + 1), unsigned(size)):
-            entry = (R[i, j] - sin * x[j]) * secant
-            R[i, j], x[j] = entry, cos * x[j] - sin * entry
+    """Subtract x xᵀ from H, destroying x. Return False, with R spoilt, if that would lose too many digits.
+
+    It runs along a forward solve p = R⁻ᵀx. With tᵢ = 1 - p₀² - ... - pᵢ², row i becomes cos·row - pull·x, where
+    cos² = tᵢ / tᵢ₋₁ and pull = pᵢ / (tᵢ₋₁·cos). No row then waits for the square root of the one before.
+    """
+    p, cos, pull, t = np.empty(4), np.empty(4), np.empty(4), 1.0
+    for top in range(0, size, 4):
+        end = min(top + 4, size)
+        for i in range(top, end):
+            k = i - top
+            p[k] = x[i] / R[i, i]
+            if not p[k] * p[k] < 0.99 * t:
+                return False
+            cos[k] = math.sqrt(1.0 - p[k] * p[k] / t)
+            pull[k], t = p[k] / (t * cos[k]), t - p[k] * p[k]
+            R[i, i] *= cos[k]
+            for j in range(unsigned(i + 1), unsigned(end)):
+                x[j] -= p[k] * R[i, j]
+                R[i, j] = cos[k] * R[i, j] - pull[k] * x[j]
+        p0, p1, p2, p3 = p[0], p[1], p[2], p[3]
+        c0, c1, c2, c3 = cos[0], cos[1], cos[2], cos[3]
+        q0, q1, q2, q3 = pull[0], pull[1], pull[2], pull[3]
+        for j in range(unsigned(end), unsigned(size)):
+            r0, r1, r2, r3 = R[top, j], R[top + 1, j], R[top + 2, j], R[top + 3, j]
+            x0 = x[j] - p0 * r0
+            x1 = x0 - p1 * r1
+            x2 = x1 - p2 * r2
+            x[j] = x3 = x2 - p3 * r3
+            R[top, j], R[top + 1, j] = c0 * r0 - q0 * x0, c1 * r1 - q1 * x1
+            R[top + 2, j], R[top + 3, j] = c2 * r2 - q2 * x2, c3 * r3 - q3 * x3
     return True

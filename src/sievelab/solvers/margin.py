@@ -6,7 +6,9 @@ import numpy as np
 
 from sievelab.arrays import Labels, Matrix, Vector
 from sievelab.solvers import qp
+from sievelab.solvers.active_set import dot
 from sievelab.solvers.backend import chosen_reference
+from sievelab.solvers.compiled import kernel
 from sievelab.solvers.outcome import BELOW_FLOOR, TOLERANCE, UNFINISHED, report_shortfall
 from sievelab.solvers.svm import box
 
@@ -27,9 +29,14 @@ class Margin:
     separated: bool
 
 
+@kernel
 def spread(K: Matrix, beta: Vector) -> float:
     """The variance of the samples under weights β, Σβᵢ Kᵢᵢ - βᵀKβ."""
-    return max(float(beta @ (K.diagonal() - K @ beta)), 0.0)
+    total = 0.0
+    for i in range(beta.size):
+        if beta[i] != 0.0:
+            total += beta[i] * (K[i, i] - dot(K[i], beta, beta.size))
+    return max(total, 0.0)
 
 
 def enclosing_ball(K: Matrix, *, start: Vector | None = None) -> Ball:
@@ -66,10 +73,15 @@ def hard_margin(K: Matrix, y: Labels, limit: float, *, start: Vector | None = No
     return Margin(beta, max(bound, limit) if abandoned else bound, not abandoned and bound <= limit)
 
 
+@kernel
 def best_multiple(K: Matrix, y: Labels, beta: Vector) -> tuple[Vector, float]:
     """The multiple of β with the best dual objective, and the lower bound on ‖w‖² that it proves."""
-    mass, length = float(y @ beta), float(beta @ (K @ beta))
+    l, length = beta.size, 0.0
+    for i in range(l):
+        if beta[i] != 0.0:
+            length += beta[i] * dot(K[i], beta, l)
+    mass = dot(y, beta, l)
     if mass == 0:
         return beta.copy(), 0.0
-    length = max(length, 1e-15 * qp.mean_diagonal(K) * float(beta @ beta))  # Less than this is rounding.
+    length = max(length, 1e-15 * qp.mean_diagonal(K) * dot(beta, beta, l))  # Less than this is rounding.
     return beta * (mass / length), mass * mass / length
