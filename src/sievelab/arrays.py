@@ -45,6 +45,11 @@ def gram(X: Data) -> Matrix:
     return np.ascontiguousarray(dense(X @ X.T))
 
 
+def weighted_sums(weights: Vector, X: Data) -> Vector:
+    """weights @ X, with equal results for equal columns. BLAS rounds a column by its position, and so breaks ties."""
+    return np.einsum("i,ij->j", weights, X) if isinstance(X, np.ndarray) else weights @ X
+
+
 def squared_norms(X: Data) -> Vector:
     """The sum of squares of each column."""
     return np.einsum("ij,ij->j", X, X) if isinstance(X, np.ndarray) else np.asarray(X.multiply(X).sum(axis=0)).ravel()

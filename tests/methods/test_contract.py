@@ -43,6 +43,14 @@ def test_constant_columns_rank_last_in_their_order(sample, name):
         assert selection.scores is None or not selection.scores[:15].any()
 
 
+@pytest.mark.parametrize("name", ["pc", "wr", "rfe", "fisher", "fscore", "snr", "ttest", "odds", "bns", "mi", "ber"])
+@pytest.mark.parametrize("n", [5, 19, 35])
+def test_of_equal_columns_the_earlier_ranks_first(sample, name, n):
+    X, y = sample(30, n)
+    place = np.argsort(run(name, np.hstack([X, X, X]), y, size=1).order).reshape(3, n)
+    assert (np.diff(place, axis=0) > 0).all()
+
+
 @pytest.mark.parametrize("name", BUILT_IN)
 @pytest.mark.parametrize("X", [np.zeros((8, 3)), np.arange(8.0)[:, None]], ids=["all constant", "one column"])
 def test_degenerate_tables(name, X):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sievelab.arrays import Data, Indices, Labels, Matrix, Vector, columns, gram
+from sievelab.arrays import Data, Indices, Labels, Matrix, Vector, columns, gram, weighted_sums
 from sievelab.solvers import qp
 from sievelab.solvers.backend import chosen_reference
 from sievelab.solvers.interior_point import solve_primal
@@ -90,7 +90,7 @@ def solve_linear(
     if dual.error > tol + COARSE and (X.shape[1] if features is None else features.size) <= max(y.size, 1000):
         # Large β cancel in w = Xᵀβ; the primal holds w itself.
         return _primal(X if features is None else columns(X, features), y, costs, tol), dual.beta
-    weights = _checked(dual, tol).beta @ X
+    weights = weighted_sums(_checked(dual, tol).beta, X)
     return Hyperplane(weights if features is None else weights[features], dual.offset), dual.beta
 
 
