@@ -73,7 +73,7 @@ def test_an_open_headline_gives_a_bound_if_there_is_one(report):
     tables = study()
     tables.simulation.loc[tables.simulation["method"] == "wr", "risk"] = 0.189, 0.19, 0.191
     shown = text(report(replace(tables, microarray=tables.microarray.query("split == 0"))))
-    assert "In simulation, selection lowers the SVM's error rate in high dimensions by at most 1.2 points" in shown
+    assert "In simulation, any gain from selection in high dimensions is at most 1.2 points of error rate" in shown
     assert "less than 1.0, so it is neither confirmed nor refuted." in shown
     assert "On the prostate set, this run cannot tell" in shown
 
