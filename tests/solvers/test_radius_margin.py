@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sievelab.methods.size import candidate_sizes
-from sievelab.solvers.margin import enclosing_ball, hard_margin
+from sievelab.solvers.margin import enclosing_ball, hard_margin, shares
 from sievelab.solvers.radius_margin import best_prefix, separate
 from sievelab.solvers.shrinking import ShrinkingGram
 
@@ -53,6 +53,22 @@ def test_best_prefix_is_the_exhaustive_minimum(sample, l, n, shift):
     bounds = {size: primal_bound(X[:, :size], y) for size in candidate_sizes(n)}
     assert min(bounds.values()) < 100 * l
     assert best_prefix(X, y, np.arange(n), candidate_sizes(n)) == min(bounds, key=bounds.get)
+
+
+def test_shares_add_up_to_the_quadratic_forms(sample):
+    X, y = sample(15, 40)
+    centre = np.random.default_rng(0).dirichlet(np.ones(15))
+    spreads, lengths = shares(X, centre, y * centre)
+    np.testing.assert_allclose(spreads, np.cov(X.T, aweights=centre, ddof=0).diagonal())
+    np.testing.assert_allclose(lengths, ((y * centre) @ X) ** 2)
+
+
+def test_the_search_looks_past_a_rise_in_the_bound(sample):
+    X, y = sample(20, 1000, informative=0)
+    by_signal = np.argsort(-np.abs(y @ X))
+    assert best_prefix(X, y, by_signal, candidate_sizes(1000)) < 100
+    X[:, by_signal[-1]] = 100 * y
+    assert best_prefix(X, y, by_signal, candidate_sizes(1000)) == 1000
 
 
 def test_gram_does_not_drift_when_a_huge_feature_leaves(sample):

@@ -74,6 +74,23 @@ def hard_margin(K: Matrix, y: Labels, limit: float, *, start: Vector | None = No
 
 
 @kernel
+def shares(X: Matrix, centre: Vector, beta: Vector) -> tuple[Vector, Vector]:
+    """What each column of X adds to the `spread` about `centre`, and to βᵀKβ. Neither needs K."""
+    l, n = X.shape
+    mean, square, weight = np.zeros(n), np.zeros(n), np.zeros(n)
+    for i in range(l):
+        c, b = centre[i], beta[i]
+        for j in range(n):
+            x = X[i, j]
+            mean[j] += c * x
+            square[j] += c * x * x
+            weight[j] += b * x
+    for j in range(n):
+        square[j], weight[j] = square[j] - mean[j] * mean[j], weight[j] * weight[j]
+    return square, weight
+
+
+@kernel
 def best_multiple(K: Matrix, y: Labels, beta: Vector) -> tuple[Vector, float]:
     """The multiple of β with the best dual objective, and the lower bound on ‖w‖² that it proves."""
     l, length = beta.size, 0.0

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from sievelab.arrays import Data, Indices, Labels, Matrix, Vector, columns, gram, squared_norms
-from sievelab.solvers.margin import Ball, Margin, best_multiple, enclosing_ball, hard_margin, spread
+from sievelab.solvers.margin import Ball, Margin, best_multiple, enclosing_ball, hard_margin, shares, spread
 from sievelab.solvers.offset import best_offset
 from sievelab.solvers.shrinking import ShrinkingGram
 from sievelab.solvers.svm import is_tall
@@ -72,6 +72,7 @@ class _Search:
         self.best: int | None = None
         self.least = float(SEPARATION_LIMIT * y.size)
         self.last: tuple[Ball, Margin] | None = None
+        self.looked_ahead_from: tuple[Ball, Margin] | None = None
 
     def limit(self, size: int) -> float:
         """The bound to beat; the smaller of two equal sizes wins."""
@@ -82,14 +83,26 @@ class _Search:
         if margin.separated:
             self.best, self.least = size, ball.squared_radius * margin.squared_norm
 
-    def offer(self, size: int, K: Matrix, *, shrunk: bool) -> None:
+    def offer(self, size: int, K: Matrix, *, shrunk: bool) -> bool:
+        """Try a size. Return whether the last solution ruled it out, with no need to solve."""
         if self.last is None:
-            return self.record(size, *_factors(K, self.y, self.limit(size)))
+            self.record(size, *_factors(K, self.y, self.limit(size)))
+            return False
         ball, margin = self.last
         # Any centre bounds the radius from below, any β bounds ‖w‖, and fewer features never widen the margin.
         norm = margin.squared_norm if shrunk else best_multiple(K, self.y, margin.beta)[1]
-        if not spread(K, ball.beta) * norm > self.limit(size):
-            self.record(size, *_factors(K, self.y, self.limit(size), ball.beta, margin.beta))
+        if spread(K, ball.beta) * norm > self.limit(size):
+            return True
+        self.record(size, *_factors(K, self.y, self.limit(size), ball.beta, margin.beta))
+        return False
+
+    def rules_out(self, X: Data, order: Indices, larger: Sequence[int]) -> bool:
+        """Whether the last solution rules out all these sizes too. It takes O(l·n), and their Gram matrices O(l²·n)."""
+        if not larger or not isinstance(X, np.ndarray) or self.last is None or self.last is self.looked_ahead_from:
+            return False
+        ball, margin = self.looked_ahead_from = self.last
+        spreads, lengths = (share[order].cumsum()[np.array(larger) - 1] for share in shares(X, ball.beta, margin.beta))
+        return bool((spreads * (self.y @ margin.beta) ** 2 > self.limit(larger[0]) * lengths).all())
 
 
 def best_prefix(X: Data, y: Labels, order: Indices, sizes: Sequence[int]) -> int | None:
@@ -116,5 +129,6 @@ def best_prefix(X: Data, y: Labels, order: Indices, sizes: Sequence[int]) -> int
     search.last = middle
     for previous, size in pairwise(sizes[len(sizes) - len(small) :: -1]):
         K += gram(columns(X, np.sort(order[previous:size])))
-        search.offer(size, K, shrunk=False)
+        if search.offer(size, K, shrunk=False) and search.rules_out(X, order, sizes[: sizes.index(size)]):
+            break
     return search.best
