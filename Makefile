@@ -6,7 +6,7 @@ ARGS ?=
 
 BIN := $(VENV)/bin
 READY := $(VENV)/.ready
-RUN := $(BIN)/snakemake --cores $(CORES)
+RUN := $(BIN)/sievelab run --cores $(CORES)
 
 .PHONY: paper challenge beyond all quick benchmark setup test test-cluster lint
 

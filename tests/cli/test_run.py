@@ -14,6 +14,9 @@ from sievelab.locations import WORKFLOW_ROOT
         ("-c2 --config seed=1 -- all", "-c2 --config seed=1 -- all"),
         ("-c1 --configfile config/quick.yaml own.yaml", "-c1 --configfile ROOT/config/quick.yaml own.yaml"),
         ("-c1 --configfile=config/config.yaml", "-c1 --configfile=config/config.yaml"),
+        ("-c1 --configfile a -n --configfile b c", "-c1 --configfile a -n --configfile b c --configfile a b c"),
+        ("-c1 --configfile a --configfile=b all", "-c1 --configfile a --configfile=b all --configfile a b"),
+        ("-c1 --configfile a --configfile b -- all", "-c1 --configfile a --configfile b --configfile a b -- all"),
         ("--profile slurm default", "--profile ROOT/workflow/profiles/slurm default"),
         ("--profile=site", "--profile=site"),
     ],
@@ -26,6 +29,12 @@ def test_flags_reach_snakemake_in_order_and_packaged_files_are_found(tmp_path, m
     monkeypatch.setattr("snakemake.cli.main", seen.extend)
     main(["run", *words.split()])
     assert " ".join(seen).replace(str(WORKFLOW_ROOT), "ROOT") == f"--snakefile=ROOT/Snakefile {expected}"
+
+
+def test_broken_yaml_is_refused_with_its_file_and_line(tmp_path):
+    (tmp_path / "mine.yaml").write_text("seed: 1\nmethods: [none, gap\n")
+    with pytest.raises(SystemExit, match=r'mine\.yaml", line 2'):
+        main(["run", "--configfile", str(tmp_path / "mine.yaml")])
 
 
 def test_the_example_is_what_its_generator_writes_and_overwrites_nothing(tmp_path):

@@ -25,6 +25,16 @@ def replicate(m=8, n=30, delta=0.5, numbers=(0, 1)):
     return replicates.restore(list(replicates.plan(settings | {"replicates": numbers}, None))[-1], None)
 
 
+@pytest.mark.parametrize(
+    ("drawn", "complaint"),
+    [(np.ones((30, 100)), r"\(100, 30\), not ndarray of shape \(30, 100\)"), (np.full((100, 30), np.nan), "missing")],
+)
+def test_a_scenario_that_draws_nonsense_is_named(monkeypatch, drawn, complaint):
+    monkeypatch.setattr("sievelab.simulation.blocks.Blocks.draw", lambda *_: drawn)
+    with pytest.raises(SievelabError, match=f"^scenario blocks, m = 8, n = 30, replicate 0: draw .*{complaint}"):
+        replicate().training()
+
+
 def splits_of(X, y, n, count):
     data = Prepared("toy", X, y, tuple(map(str, range(X.shape[1]))), tuple(map(str, range(y.size))), ("a", "b"))
     settings = {"seed": 1, "l": 30, "n": n, "splits": [0, count]}

@@ -221,3 +221,5 @@ def test_styles_are_distinct_and_follow_the_name():
     assert styles == method_styles(reversed(names))
     assert method_styles(["mine"])["mine"] == method_styles(["none", "arom", "bh", "fdr", "mine"])["mine"]
     assert len({style.colour for style in method_styles(["bh", "fdr", "rit", "stability"]).values()}) == 4
+    plug_ins = method_styles(["kbest", "l1_logistic", "quantile_gap"]).values()
+    assert len({style.colour for style in plug_ins}) == len({style.marker for style in plug_ins}) == 3

@@ -37,7 +37,7 @@ def study(**risks):
     rows = [(method, risk, replicate) for method, risk in risks.items() for replicate in range(3)]
     shares = dict.fromkeys(["precision_opt", "precision_rel", "recall_opt", "recall_rel", "auc"], 0.3)
     simulation = pd.DataFrame(rows, columns=["method", "risk", "replicate"]).assign(
-        m=500, n=5000, l=100, delta=0.25, C=1.0, size=40, status="ok", **shares
+        scenario="blocks", m=500, n=5000, l=100, delta=0.25, C=1.0, size=40, status="ok", **shares
     )
     microarray = simulation.drop(columns="m").rename(columns={"replicate": "split"}).assign(test_size=36)
     return PaperTables(simulation, microarray, simulation[:0], simulation[:0], microarray[:0])
@@ -95,6 +95,23 @@ def test_plug_ins_are_listed_and_failed_fits_are_counted_and_averaged(report):
     assert shown.index("0.223 (40)") < shown.index("0.123 (40)")
     assert "1 of 42 fits" in shown
     assert "Simulation mine not converged 1" in shown
+
+
+def test_a_plug_in_is_scored_against_the_truth_but_is_in_no_verdict(report):
+    tables = study(mine=0.123)
+    tables.simulation.loc[tables.simulation["method"] == "mine", "precision_rel"] = 0.7, 0.8, 0.9
+    shown = text(report(tables))
+    assert "count only its five selectors. For mine, see" in shown
+    assert "mine 40 0.123 0.300 0.300 0.800 0.300" in shown
+
+
+def test_another_scenario_is_named_and_a_lack_of_risks_explained(report):
+    tables = study()
+    shown = text(report(replace(tables, simulation=tables.simulation.assign(scenario="skewed", risk=float("nan")))))
+    assert "simulates the scenario skewed" in shown
+    assert "risks are blank or grey" in shown
+    assert "The scenario gives no risk" in shown
+    assert "the paper's picture" not in shown
 
 
 def test_a_missing_data_set_is_explained(report):

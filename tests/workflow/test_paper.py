@@ -183,7 +183,9 @@ def test_verify_runs_a_strangers_code_only_when_told_to(copied, capsys):
     ledger = results / "ledger.jsonl"
     ledger.write_text(ledger.read_text().replace("sievelab.methods.rfe:", f"{copied.folder}/mine.py:"))
     main(["verify", str(results), "--rows", "2"])
-    assert "without --plugins: rfe in microarray, rfe in simulation" in capsys.readouterr().out and not ran.exists()
+    code = f"({copied.folder}/mine.py:rank_by_elimination)"
+    assert f"without --plugins: rfe in microarray {code}, rfe in simulation {code}" in capsys.readouterr().out
+    assert not ran.exists()
     main(["verify", str(results), "--rows", "2", "--plugins"])
     assert ran.exists()
 

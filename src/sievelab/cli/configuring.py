@@ -5,9 +5,15 @@ from typing import Any
 
 import yaml
 
-from sievelab.cli.run import packaged
 from sievelab.errors import SievelabError
+from sievelab.locations import WORKFLOW_ROOT
 from sievelab.planning.definitions import anchored
+
+
+def packaged(path: Path, folder: str = "") -> Path:
+    """The package's copy of a file, if only the package has it."""
+    shipped = WORKFLOW_ROOT / folder / path
+    return shipped if shipped.exists() and not path.exists() else path
 
 
 def read_config(path: Path | None) -> dict[str, Any]:
@@ -15,10 +21,15 @@ def read_config(path: Path | None) -> dict[str, Any]:
     if path is None:
         return {}
     path = packaged(path)
+    return anchored(read_mapping(path), Path.cwd(), path.resolve().parent)
+
+
+def read_mapping(path: Path) -> dict[str, Any]:
     try:
-        config = yaml.safe_load(path.read_bytes()) or {}
+        with path.open("rb") as file:
+            config = yaml.safe_load(file) or {}
     except yaml.YAMLError as error:
         raise SievelabError(f"{path}: {error}") from None
     if not isinstance(config, dict):
         raise SievelabError(f"{path}: should be a mapping of keys to values.")
-    return anchored(config, Path.cwd(), path.resolve().parent)
+    return config

@@ -5,8 +5,7 @@ import math
 import sys
 from pathlib import Path
 
-from sievelab.datasets.dataset import Dataset
-from sievelab.evaluation.intake import Intake, take_in
+from sievelab.evaluation.intake import Intake
 from sievelab.evaluation.preprocessing import Steps
 
 
@@ -33,14 +32,6 @@ def add_preparing_arguments(parser: argparse.ArgumentParser) -> None:
 
 def steps_of(arguments: argparse.Namespace) -> Steps:
     return Steps(arguments.normalize, arguments.log, arguments.most_variable)
-
-
-def intake_of(dataset: Dataset, arguments: argparse.Namespace) -> Intake:
-    """The two-class data, with any cautions printed. Read the file with `--batch` among its `info_columns`."""
-    choices = {name: getattr(arguments, name) for name in ("classes", "positive", "batch")}
-    intake = take_in(dataset, steps_of(arguments), **choices)
-    print_cautions(intake)
-    return intake
 
 
 def print_cautions(intake: Intake) -> None:

@@ -5,8 +5,10 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from sievelab.cli.configuring import packaged, read_mapping
 from sievelab.locations import WORKFLOW_ROOT
 
+CONFIG_FLAGS = ("--configfile", "--configfiles")
 SETS_CORES = re.compile(r"-[nkpFf]*[cje]|--(cores|jobs|profile|executor)(=|$)")
 
 
@@ -37,21 +39,30 @@ def run_workflow(words: Sequence[str]) -> None:
 
 
 def with_packaged_files(words: Sequence[str]) -> list[str]:
-    """The arguments, with each config file and profile that only the package has replaced by its path there."""
-    resolved, flag = [], ""
+    """The arguments, with each config file and profile that only the package has replaced by its path there.
+
+    Snakemake heeds only the last `--configfile`, so where there are several, a further one lists all their files.
+    """
+    resolved, configs, flag = [], [], ""
     for word in words:
         start, value = "", word
         if word.startswith("-"):
             flag, equals, value = word.partition("=")
             start = flag + equals
-        if value and flag in ("--configfile", "--configfiles"):
-            value = str(packaged(Path(value)))
+        if value and flag in CONFIG_FLAGS:
+            configs.append(value := _config_file(Path(value)))
+            flag = "" if start else flag
         elif value and flag == "--profile" and (place := packaged(Path(value), "workflow/profiles")).exists():
             value, flag = str(place.absolute()), ""
         resolved.append(start + value)
+    if sum(word.partition("=")[0] in CONFIG_FLAGS for word in words) > 1:
+        end = resolved.index("--") if "--" in resolved else len(resolved)
+        resolved[end:end] = ["--configfile", *configs]
     return resolved
 
 
-def packaged(path: Path, folder: str = "") -> Path:
-    shipped = WORKFLOW_ROOT / folder / path
-    return shipped if shipped.exists() and not path.exists() else path
+def _config_file(path: Path) -> str:
+    path = packaged(path)
+    if path.is_file() and path.suffix != ".json":
+        read_mapping(path)  # Snakemake's own complaint names neither the file nor the line.
+    return str(path)

@@ -70,7 +70,8 @@ def run(arguments: argparse.Namespace) -> None:
     if auditor.skipped:
         print(f"Not recomputed without --plugins: {', '.join(sorted(auditor.skipped))}")
     if not (faults or recomputed):
-        faults.append("it has no row that could be recomputed")
+        advice = "; if you trust the code that it names, add --plugins" if auditor.skipped else ""
+        faults.append(f"it has no row that could be recomputed{advice}")
     if faults:
         other_code = [f"(the code of {name} has changed since the run)" for name in sorted(auditor.changed)]
         raise SievelabError("\n  ".join([f"{folder} fails the audit (--seed {seed}):", *faults, *other_code]))
@@ -101,10 +102,11 @@ class Auditor:
     def _sources(self, study: Study) -> Iterator[Source]:
         for method, learner in study.learners.items():
             named = [f"{study.protocol}:plan", f"{study.scorer}:score", *_uses([learner, study.batches])]
-            if self._plugins or all(map(_is_sievelab, set(named))):
+            foreign = [] if self._plugins else sorted(use for use in set(named) if not _is_sievelab(use))
+            if not foreign:
                 yield from (Source(study, method, batch) for batch in study.batches)
             else:
-                self.skipped.add(f"{method} in {study.name}")
+                self.skipped.add(f"{method} in {study.name} ({', '.join(foreign)})")
 
     def _recompute(self, source: Source, rows: int, rng: random.Random) -> Iterator[tuple[list[str], Row]]:
         study, learner = source.study, source.study.learners[source.method]

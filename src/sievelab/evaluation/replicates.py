@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from sievelab.arrays import Indices, Labels, Matrix, columns
 from sievelab.datasets.prepared import Prepared
+from sievelab.errors import SievelabError
 from sievelab.evaluation.seeds import derive_seed, generator
 from sievelab.evaluation.trial import Sample
 from sievelab.loading import load
@@ -81,6 +82,12 @@ class Replicate:
 
     def training(self) -> Sample:
         X = self.scenario.draw(self.labels, generator(self.record["seed"], "samples"))
+        shape = self.record["l"], self.record["n"]
+        if not isinstance(X, np.ndarray) or X.shape != shape:
+            drawn = f"{type(X).__name__} of shape {np.shape(X)}"
+            raise SievelabError(f"{self.describe()}: draw must return a NumPy array of shape {shape}, not {drawn}")
+        if not np.isfinite(X.sum()):
+            raise SievelabError(f"{self.describe()}: draw returned missing or infinite values")
         return Sample(columns(X, self.shuffle), self.labels)
 
     def unseen(self) -> tuple[Matrix, Labels] | None:

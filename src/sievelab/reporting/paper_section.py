@@ -12,9 +12,16 @@ from sievelab.reporting.claims import judge
 from sievelab.reporting.claims.catalogue import no_gain_at_high_n
 from sievelab.reporting.page import number, render
 from sievelab.reporting.paper_tables import PaperTables, diagonal
-from sievelab.reporting.style import method_label, method_order
+from sievelab.reporting.style import PAPER_STYLES, method_label, method_order
 
 FIGURES = range(1, 8)
+ACCURACY = {
+    "risk": "Risk",
+    "precision_opt": "Precision, optimal",
+    "recall_opt": "Recall, optimal",
+    "precision_rel": "Precision, relevant",
+    "recall_rel": "Recall, relevant",
+}
 CAPTIONS = WORKFLOW_ROOT / "workflow" / "report"
 
 
@@ -35,6 +42,10 @@ def paper_section(tables: PaperTables, figures: Path, prostate: Status) -> str:
         headline=no_gain_at_high_n.__name__,
         prostate=prostate,
         deltas=sorted(tables.simulation["delta"].dropna().unique()),
+        scenarios=sorted(tables.simulation["scenario"].unique()),
+        no_risk=tables.simulation["risk"].isna().all(),
+        others=[name for name in method_order(tables.simulation["method"]) if name not in PAPER_STYLES],
+        accuracy=_accuracy(tables.simulation),
         diagonal=_means(diagonal(tables.simulation), ["m", "n"]),
         microarray=_means(tables.microarray, ["n"]),
         fits=sum(len(frame) for frame in _studies(tables).values()),
@@ -52,6 +63,13 @@ def _means(frame: pd.DataFrame, keys: list[str]) -> Table:
         entries = [f"{number(risk)} ({number(size, ',.0f')})" for risk, size in means.itertuples(index=False)]
         rows.append([*(f"{value:,}" for value in key), *entries])
     return Table([*keys, *map(method_label, methods)], rows)
+
+
+def _accuracy(simulation: pd.DataFrame) -> Table:
+    """A row for each method: its means over the whole grid."""
+    means = simulation.groupby("method")[["size", *ACCURACY]].mean().reindex(method_order(simulation["method"]))
+    rows = [[method_label(name), number(size, ",.0f"), *map(number, rest)] for name, size, *rest in means.itertuples()]
+    return Table(["Method", "Size", *ACCURACY.values()], rows)
 
 
 def _studies(tables: PaperTables) -> dict[str, pd.DataFrame]:

@@ -88,15 +88,21 @@ def method_order(names: Iterable[str]) -> list[str]:
 def method_styles(names: Iterable[str]) -> dict[str, MethodStyle]:
     """A colour and marker for each method, in `method_order`.
 
-    A style follows from the name alone, unless two names would share one: then the later takes the next that is free.
-    So pass all the methods of a study, not only those of one panel.
+    A style follows from the name alone, unless two plug-ins would share a colour or a marker: then the later takes the
+    next style that shares least. So pass all the methods of a study, not only those of one panel.
     """
-    styles: dict[str, MethodStyle] = {}
-    for name in method_order(names):
-        start = zlib.crc32(name.encode()) % len(SPARE_STYLES)
-        free = (style for style in SPARE_STYLES[start:] + SPARE_STYLES[:start] if style not in styles.values())
-        styles[name] = FIXED_STYLES.get(name) or next(free, SPARE_STYLES[start])
-    return styles
+    spare: dict[str, MethodStyle] = {}
+
+    def shared(style: MethodStyle) -> tuple[bool, int]:
+        taken = spare.values()
+        return style in taken, sum((style.colour == other.colour) + (style.marker == other.marker) for other in taken)
+
+    ordered = method_order(names)
+    for name in ordered:
+        if name not in FIXED_STYLES:
+            start = zlib.crc32(name.encode()) % len(SPARE_STYLES)
+            spare[name] = min(SPARE_STYLES[start:] + SPARE_STYLES[:start], key=shared)
+    return {name: FIXED_STYLES.get(name) or spare[name] for name in ordered}
 
 
 @contextmanager

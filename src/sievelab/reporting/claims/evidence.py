@@ -131,6 +131,8 @@ class Study:
         return self._grids[column, arm]
 
     def _arrange(self, column: str, rows: pd.DataFrame) -> Grid:
+        if column == "risk" and rows[column].isna().all():
+            raise Untestable("The scenario gives no risk: it has neither class_errors nor unseen.")
         overlap = float((rows["test_size"] / rows["l"]).max()) if "split" in rows else 0.0
         values = rows.set_index(self._keys)[column].astype(float).reindex(self._trials)
         if "split" in rows:
