@@ -11,7 +11,10 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import yaml
 from hatchling.builders.wheel import WheelBuilder
+
+from sievelab.planning.fingerprint import job_fingerprint
 
 ROOT = Path(__file__).parents[2]
 
@@ -29,6 +32,7 @@ def installed(tmp_path_factory):
     packages = Path(sysconfig.get_path("purelib", "venv", {"base": str(folder / "venv")}))
     # A folder that a .pth file names is searched last, and its own .pth files (an editable install's) are not read.
     (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+    (packages / "yaml").symlink_to(Path(yaml.__file__).parent)  # A real install has its dependencies beside it.
     work = folder / "an analyst's folder"
     work.mkdir()
 
@@ -61,6 +65,12 @@ def test_the_tutorial(installed):
 
     (command,) = (block for block in blocks if block.startswith("sievelab evaluate"))
     assert "Nothing to be done" in shell(f"cd example; touch expression.csv; {command}")
+
+
+def test_fingerprints_are_those_of_the_checkout(installed):
+    shell, _ = installed
+    code = 'from sievelab.planning.fingerprint import job_fingerprint; print(job_fingerprint("settings"))'
+    assert shell(f"python -c '{code}'").strip() == job_fingerprint("settings")
 
 
 def test_every_target_can_be_planned_from_the_wheel(installed):

@@ -110,6 +110,8 @@ def _imported(path: Path, root: Path) -> list[tuple[Path, Path]]:
             modules += [".".join(base), *names]
             if node.module == "sievelab":
                 modules += [sievelab.HOMES[alias.name] for alias in node.names if alias.name in sievelab.HOMES]
+    if path.is_relative_to(PACKAGE):  # Once installed, its neighbours are NumPy and the rest.
+        modules = [module for module in modules if module.partition(".")[0] == "sievelab"]
     return [entry for module in modules if module for entry in _files(module, root)]
 
 
