@@ -122,12 +122,45 @@ def test_another_scale_is_warned_of_or_normalised(run, files, capsys, flag, warn
     assert ("another scale" in capsys.readouterr().err) == warned != same
 
 
-def test_a_new_batch_is_adjusted_by_its_own_samples(run, files):
+def test_a_new_batch_is_adjusted_by_its_own_samples(run, files, capsys):
     X, y, U = files
     save("train.csv", X.assign(lab=np.tile(["a", "b"], 20)), y)
     expected = run(f"{PREDICT} --batch lab --method pc --size 5")
     save("new.csv", U + 50)
     pd.testing.assert_frame_equal(run(f"{PREDICT} --batch lab --method pc --size 5"), expected)
+    assert "adjusted by themselves" in capsys.readouterr().err
+
+
+def test_the_batches_of_new_samples_are_found_in_the_label_file(run, files, capsys):
+    X, y, U = files
+    U = U[:10].add_prefix("new_", axis=0)
+    labs = pd.Series(np.tile(["a", "b"], 25), [*X.index, *U.index])
+    save("train.csv", X.assign(lab=labs), y)
+    save("new.csv", U.assign(lab=labs))
+    expected = run(f"{PREDICT} --batch lab")
+    save("labels.csv", labs.to_frame("lab"), np.append(y, np.ones(10)))
+    save("train.csv", X)
+    save("new.csv", U)
+    pd.testing.assert_frame_equal(run(f"{PREDICT} --batch lab --labels labels.csv"), expected)
+    assert "adjusted by themselves" not in capsys.readouterr().err
+
+
+def test_repeats_of_a_patient_are_no_further_evidence(run, files):
+    X, y, _ = files
+    expected = run(f"{SELECT} --method bh")
+    twice = pd.concat([X - 1, (X + 1).add_prefix("again_", axis=0)])
+    save("train.csv", twice.assign(patient=[*X.index, *X.index]), np.tile(y, 2))
+    assert len(expected) > 0
+    pd.testing.assert_frame_equal(run(f"{SELECT} --method bh --group patient"), expected)
+
+
+def test_a_numeric_copy_of_the_label_draws_a_warning(run, files, capsys):
+    X, y, _ = files
+    run(f"{SELECT} --method pc")
+    assert "--ignore" not in capsys.readouterr().err
+    save("train.csv", X.assign(dx_code=(y > 0) + 1), y)
+    run(f"{SELECT} --method pc")
+    assert "Each class has one value of 'dx_code'" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("method", [*BUILT_IN, "none --transductive --log"])

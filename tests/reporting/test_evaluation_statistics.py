@@ -35,6 +35,11 @@ def test_splits_that_all_agree_still_leave_room_for_doubt():
     assert not beats_chance(compare_on_splits(splits_table(none=[0.4] * 10), [10, 10], 20))
 
 
+def test_a_group_that_holds_both_classes_counts_once():
+    table = compare_on_splits(splits_table(none=[0.0] * 10), [4, 4], 4)
+    assert table.loc[0, "balanced_error_high"] == table.loc[0, "risk_high"]
+
+
 def test_wilson_interval():
     estimate = proportion_interval(3 / 34, 34, 0.9)
     np.testing.assert_allclose([estimate.low, estimate.high], stats.binomtest(3, 34).proportion_ci(0.9, "wilson"))

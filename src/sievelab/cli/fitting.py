@@ -71,8 +71,8 @@ def add_fitting_arguments(parser: argparse.ArgumentParser, default_method: str |
 class Fitting:
     """Made in the order that finds mistakes soonest: the output's place, the method, then the data."""
 
-    def __init__(self, arguments: argparse.Namespace) -> None:
-        self.arguments = arguments
+    def __init__(self, arguments: argparse.Namespace, group: str | None = None) -> None:
+        self.arguments, self._info_columns = arguments, [name for name in (group, arguments.batch) if name]
         _check_output(arguments)
         config = read_config(arguments.configfile)
         if arguments.seed is not None:
@@ -91,6 +91,7 @@ class Fitting:
             steps_of(arguments),
             classes=arguments.classes,
             positive=arguments.positive,
+            group=group,
             batch=arguments.batch,
             allow_sparse=not job["use"].startswith(ADAPTER),  # Plug-ins are promised dense data.
         )
@@ -104,8 +105,7 @@ class Fitting:
             say(f"Warning: {caution}")
 
     def read(self, path: Path, **changes: Any) -> Dataset:
-        batch = [self.arguments.batch] if self.arguments.batch else []
-        return read_dataset(path, info_columns=batch, **reading_options(self.arguments) | changes)
+        return read_dataset(path, info_columns=self._info_columns, **reading_options(self.arguments) | changes)
 
     def fit(self) -> FinalFit:
         name = self.learner.name

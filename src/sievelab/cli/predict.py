@@ -8,7 +8,9 @@ import pandas as pd
 
 from sievelab.arrays import Data, columns, squared_norms
 from sievelab.cli.fitting import Fitting, add_fitting_arguments, say, tally, warning_of_shortfalls
-from sievelab.datasets.names import counted
+from sievelab.datasets.dataset import Dataset
+from sievelab.datasets.names import counted, find_name
+from sievelab.datasets.reading import described_by
 from sievelab.errors import SievelabError
 from sievelab.evaluation.sources import OTHER_SCALE
 from sievelab.reporting.spreadsheet import write_csv
@@ -34,8 +36,13 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.annotation:
         raise SievelabError("predict writes no features, so leave out --annotation; `sievelab select` takes it.")
     fitting = Fitting(arguments)
-    new = fitting.read(arguments.unlabeled, labels=None, label=None, unlabeled=True, like=fitting.dataset)
+    new = _read_new(fitting, arguments)
     say(f"Read {counted(len(new.sample_ids), 'sample')} to label.", new.notes)
+    if strangers := fitting.training.strangers(new):
+        say(
+            f"Warning: training has no adjustment for the {arguments.batch} of {counted(strangers, 'sample')}. Three or"
+            " more of one batch are adjusted by themselves, which assumes that their mix of classes is as in training."
+        )
     fit = fitting.fit()
     X = fitting.training.alike(new, fit.selection.features)
     _warn_of_scale(columns(fitting.training.X, fit.selection.features), X)
@@ -47,6 +54,17 @@ def run(arguments: argparse.Namespace) -> None:
     labels = np.where(decisions > 0, positive, negative)
     write_csv(pd.DataFrame({"sample": new.sample_ids, "label": labels, "decision": decisions}), arguments.out)
     say(f"Wrote {arguments.out}: {tally(decisions, (negative, positive))}.")
+
+
+def _read_new(fitting: Fitting, arguments: argparse.Namespace) -> Dataset:
+    """The samples to label. If their file has no batches, those may be in `--labels`, whose classes are not used."""
+    new = fitting.read(arguments.unlabeled, labels=None, label=None, unlabeled=True, like=fitting.dataset)
+    if not (arguments.batch and arguments.labels) or find_name(arguments.batch, new.sample_info):
+        return new
+    # Two files that each count their samples from 1 do not hold the same samples.
+    if any(name.isdecimal() for name in set(new.sample_ids) & set(fitting.dataset.sample_ids)):
+        return new
+    return described_by(new, arguments.labels, encoding=arguments.encoding)
 
 
 def _warn_of_scale(known: Data, new: Data) -> None:

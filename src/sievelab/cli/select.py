@@ -18,11 +18,12 @@ from sievelab.reporting.spreadsheet import write_csv
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "sievelab select FILE --method NAME --out FILE.csv [options]"
+    parser.add_argument("--group", metavar="NAME", help="a column, such as the patient: average each one's samples")
     add_fitting_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    fitting = Fitting(arguments)
+    fitting = Fitting(arguments, arguments.group)
     names, path = fitting.training.feature_names, arguments.annotation
     gene_symbols = symbols(names, read_annotation(path), str(path)) if path else None
     fit = fitting.fit()

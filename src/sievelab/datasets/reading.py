@@ -14,7 +14,7 @@ from sievelab.datasets.names import counted, find_name, listing, numbered, told_
 from sievelab.datasets.read_options import ReadOptions
 from sievelab.datasets.readers.annotation import read_symbols
 from sievelab.datasets.readers.formats import detect_format, read_format
-from sievelab.datasets.readers.label_file import join, read_label_file
+from sievelab.datasets.readers.label_file import join, names_samples, read_label_file
 from sievelab.datasets.readers.labels import LabelsNeeded, advice, choose_label, label_array, one_spelling
 from sievelab.datasets.readers.request import Request
 from sievelab.datasets.readers.source import Source
@@ -67,6 +67,14 @@ def read_dataset(
         undecided.data = data
         raise undecided
     return data
+
+
+def described_by(dataset: Dataset, labels: File, **options: Any) -> Dataset:
+    """The data set with the columns of a label file in its `sample_info`, if that file has ids for its samples."""
+    second, notes = read_label_file(Path(labels), ReadOptions(**options)), list(dataset.notes)
+    if not names_samples(second, dataset):
+        return dataset
+    return replace(join(dataset, second, notes)[0], notes=tuple(notes))
 
 
 def align_features(dataset: Dataset, feature_names: Sequence[str]) -> Dataset:

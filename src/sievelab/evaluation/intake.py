@@ -1,6 +1,7 @@
 """From a data set as it was read to the two-class form that is fitted, with an account of what that took."""
 
 import hashlib
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 import psutil
 
-from sievelab.arrays import Data, Indices, Matrix, dense
+from sievelab.arrays import Data, Indices, Matrix, constant_columns, dense
 from sievelab.datasets.dataset import Dataset
 from sievelab.datasets.names import counted, find_name, listing, name_key
 from sievelab.datasets.prepared import Prepared
@@ -60,7 +61,7 @@ def take_in(
     )
     check_values(data, steps)
     info = {name: _taken(values, kept) for name, values in dataset.feature_info.items()}
-    return Intake(data, info, tuple(notes), (*_about_scale(data.X, steps), *_about_copies(data)))
+    return Intake(data, info, tuple(notes), (*_about_scale(data.X, steps), *_about_copies(data), *_about_leaks(data)))
 
 
 def working_memory(samples: int, features: int) -> float:
@@ -161,3 +162,15 @@ def _about_copies(data: Prepared) -> list[str]:
     if not copies:
         return []
     return [f"Some samples are identical ({listing(copies, 3, quote=False)}), which makes results look too good."]
+
+
+def _about_leaks(data: Prepared) -> list[str]:
+    """Features that are a code for the class. Among few samples a 0/1 feature can be one by chance."""
+    X, positive = data.X, data.y > 0
+    if 200 * X.shape[1] > math.comb(positive.size, int(positive.sum())):
+        return []
+    codes = constant_columns(X[positive]) & constant_columns(X[~positive]) & ~constant_columns(X)
+    if not codes.any():
+        return []
+    names = listing(_taken(data.feature_names, np.flatnonzero(codes)), 3)
+    return [f"Each class has one value of {names}. If that is the label under another name, leave it out: --ignore."]

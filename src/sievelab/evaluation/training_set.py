@@ -11,8 +11,11 @@ from sievelab.datasets.names import counted, find_name
 from sievelab.datasets.prepared import Prepared
 from sievelab.datasets.reading import align_features
 from sievelab.errors import SievelabError
+from sievelab.evaluation.effects import one_row_per_unit
 from sievelab.evaluation.intake import check_values, in_memory, sample_column, take_in
 from sievelab.evaluation.preprocessing import Preprocessor, Steps, fit_preprocessor
+from sievelab.evaluation.stratified_splits import units
+from sievelab.evaluation.trial import Sample
 
 NEW_BATCH = "the samples to predict"
 
@@ -49,6 +52,11 @@ class TrainingSet:
             check_values(Prepared(new.source, X, np.ones(len(X)), names, new.sample_ids, self.classes), fitted.steps)
         return fitted.apply(X, self._batches(new), raw)
 
+    def strangers(self, new: Dataset) -> int:
+        """How many of the new samples are of a batch for which training has no adjustment."""
+        known = self.preprocessor.adjustment.batches if self.preprocessor.adjustment else {}
+        return sum(name not in known for name in self._batches(new) or ())
+
     def _batches(self, new: Dataset) -> Sequence[str] | None:
         rows = np.arange(len(new.sample_ids))
         if self.batch and find_name(self.batch, new.sample_info):
@@ -62,13 +70,17 @@ def training_set(
     *,
     classes: Sequence[str] | None = None,
     positive: str | None = None,
+    group: str | None = None,
     batch: str | None = None,
     allow_sparse: bool = True,
 ) -> TrainingSet:
-    """Keep two classes and preprocess. A sparse matrix stays sparse unless a step would fill it."""
-    if allow_sparse and not batch and _stays_sparse(dataset.X, steps):
+    """Keep two classes and preprocess. A sparse matrix stays sparse unless a step would fill it.
+
+    With `group`, the samples of one group and class are then averaged.
+    """
+    if allow_sparse and not (group or batch) and _stays_sparse(dataset.X, steps):
         return _sparse_set(dataset, steps, *dataset.two_classes(classes, positive))
-    intake = take_in(dataset, steps, classes=classes, positive=positive, batch=batch)
+    intake = take_in(dataset, steps, classes=classes, positive=positive, group=group, batch=batch)
     data, notes = intake.data, list(intake.notes)
     try:
         fitted = fit_preprocessor(data.X, steps, data.batches)
@@ -77,8 +89,10 @@ def training_set(
     notes += [f"Left out {counted(count, 'feature')}: {reason}." for reason, count in fitted.dropped.items()]
     if missing := int(np.isnan(data.X)[:, fitted.features].sum()):
         notes.append(f"Filled in {counted(missing, 'missing value')} with the feature's mean.")
-    X = fitted.apply(data.X, data.batches)
-    return TrainingSet(X, data.y, data.classes, data.feature_names, fitted, batch, tuple(notes), intake.cautions)
+    sample = one_row_per_unit(Sample(fitted.apply(data.X, data.batches), data.y, groups=units(data) if group else None))
+    if group:
+        notes.append(f"Averaged {counted(data.y.size, 'sample')} into one for each {group} and class.")
+    return TrainingSet(sample.X, sample.y, data.classes, data.feature_names, fitted, batch, (*notes,), intake.cautions)
 
 
 def _sparse_set(dataset: Dataset, steps: Steps, rows: Indices, y: Labels, classes: tuple[str, str]) -> TrainingSet:

@@ -93,6 +93,11 @@ def join(data: Dataset, labels: LabelFile, notes: list[str]) -> tuple[Dataset, l
     ]
 
 
+def names_samples(labels: LabelFile, data: Dataset) -> bool:
+    """Whether the file has ids for some of these samples."""
+    return _match(data, labels)[0] not in (None, ROW_NUMBERS)
+
+
 def _match(data: Dataset, labels: LabelFile) -> tuple[str | None, list[int | None]]:
     """The column of the label file that names the most samples, and each sample's row."""
     best: tuple[int, str | None, list[int | None]] = (0, None, [])

@@ -148,7 +148,12 @@ def _span(row: pd.Series, metric: str) -> str:
 
 
 def _points(change: float) -> str:
-    return number(100 * change, "+.1f")
+    """A bound close to 0 keeps its sign, on which the answer turns.
+
+    >>> _points(-0.268), _points(-0.00028), _points(0)
+    ('−26.8', '−0.03', '0.0')
+    """
+    return number(100 * change, "+.1g" if 1e-6 < abs(change) < 5e-4 else "+.1f")
 
 
 def _names(methods: Iterable[str]) -> str:

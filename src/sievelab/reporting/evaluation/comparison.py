@@ -23,12 +23,12 @@ def compare_on_splits(splits: pd.DataFrame, units: Sequence[int], groups: int) -
     methods, ratio = method_order(splits["method"]), splits["test_size"].mean() / splits["l"].mean()
     level, paired_level = 1 - ALPHA / len(methods), 1 - ALPHA / max(len(methods) - 1, 1)
     values = {name: splits.pivot(index="split", columns="method", values=name) for name in [*METRICS, "size"]}
-    rows = []
+    balanced, rows = min(_balanced_count(units), groups), []
     for method in methods:
         row = {"method": method, "size": values["size"][method].median()}
         for metric in METRICS:
             own = overlap_interval(values[metric][method], ratio, level)
-            floor = proportion_interval(own.value, groups if metric == "risk" else _balanced_count(units), level)
+            floor = proportion_interval(own.value, groups if metric == "risk" else balanced, level)
             low, high = max(min(own.low, floor.low), 0), min(max(own.high, floor.high), 1)
             row |= _columns(metric, Estimate(own.value, low, high))
             if method != "none":
