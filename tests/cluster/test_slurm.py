@@ -31,7 +31,8 @@ WITHOUT_ACCOUNTING = [
 def running(folder, *arguments, config=None):
     """Start the quick study in a folder, and at the end of the block wait for it to succeed."""
     (folder / "site.yaml").write_text(yaml.safe_dump({"datasets": {"search_paths": [str(SHARED)]}, **(config or {})}))
-    command = [Path(sys.executable).with_name("snakemake"), "--configfile", "config/quick.yaml", folder / "site.yaml"]
+    as_make_does = [Path(sys.executable).with_name("sievelab"), "run", "--cores", "all"]
+    command = [*as_make_does, "--configfile", "config/quick.yaml", folder / "site.yaml"]
     with (folder / "printed").open("w") as printed:
         run = subprocess.Popen([*command, "--directory", folder, *arguments], cwd=WORKFLOW_ROOT, stderr=printed)
     try:
