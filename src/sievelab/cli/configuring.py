@@ -3,10 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-import yaml
-
-from sievelab.errors import SievelabError
 from sievelab.locations import WORKFLOW_ROOT
+from sievelab.planning.config import read_mapping
 from sievelab.planning.definitions import anchored
 
 
@@ -22,14 +20,3 @@ def read_config(path: Path | None) -> dict[str, Any]:
         return {}
     path = packaged(path)
     return anchored(read_mapping(path), Path.cwd(), path.resolve().parent)
-
-
-def read_mapping(path: Path) -> dict[str, Any]:
-    try:
-        with path.open("rb") as file:
-            config = yaml.safe_load(file) or {}
-    except yaml.YAMLError as error:
-        raise SievelabError(f"{path}: {error}") from None
-    if not isinstance(config, dict):
-        raise SievelabError(f"{path}: should be a mapping of keys to values.")
-    return config

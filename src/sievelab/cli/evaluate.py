@@ -99,5 +99,5 @@ def _check(plan: SourcePlan) -> tuple[int, ...]:
     y = data.y if data.held_out is None else data.y[~data.held_out]
     classes = f"{data.classes[0]}: {(y < 0).sum()}, {data.classes[1]}: {(y > 0).sum()}"
     print(f"Read {y.size:,} samples ({classes}) and {data.X.shape[1]:,} features. Methods: {methods}.", file=sys.stderr)
-    print_cautions(intake)
+    print_cautions(intake.cautions)
     return data.X.shape

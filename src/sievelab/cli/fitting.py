@@ -12,7 +12,7 @@ import yaml
 
 from sievelab.arrays import Vector
 from sievelab.cli.configuring import read_config
-from sievelab.cli.preparing import add_preparing_arguments, count, steps_of
+from sievelab.cli.preparing import add_preparing_arguments, count, print_cautions, steps_of
 from sievelab.cli.reading import add_reading_arguments, reading_options
 from sievelab.datasets.dataset import Dataset
 from sievelab.datasets.names import counted
@@ -101,8 +101,7 @@ class Fitting:
             f" {counted(self.dataset.X.shape[1], 'feature')}. The positive class is {classes[1]}.",
             self.training.notes,
         )
-        for caution in self.training.cautions:
-            say(f"Warning: {caution}")
+        print_cautions(self.training.cautions)
 
     def read(self, path: Path, **changes: Any) -> Dataset:
         return read_dataset(path, info_columns=self._info_columns, **reading_options(self.arguments) | changes)

@@ -3,9 +3,9 @@
 import argparse
 import math
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
-from sievelab.evaluation.intake import Intake
 from sievelab.evaluation.preprocessing import Steps
 
 
@@ -34,8 +34,8 @@ def steps_of(arguments: argparse.Namespace) -> Steps:
     return Steps(arguments.normalize, arguments.log, arguments.most_variable)
 
 
-def print_cautions(intake: Intake) -> None:
-    for caution in intake.cautions:
+def print_cautions(cautions: Iterable[str]) -> None:
+    for caution in cautions:
         print(f"Warning: {caution}", file=sys.stderr)
 
 

@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
 import yaml
@@ -29,15 +30,22 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     return f"did you mean {close[0]!r}?" if close else f"known: {', '.join(known) or 'none'}"
 
 
+def read_mapping(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            config = yaml.safe_load(file) or {}
+    except yaml.YAMLError as error:
+        raise SievelabError(f"{path}: {error}") from None
+    if not isinstance(config, dict):
+        raise SievelabError(f"{path}: should be a mapping of keys to values.")
+    return config
+
+
 def load_settings(config: Mapping[str, Any]) -> Settings:
     """The defaults are read here, not by `configfile:`, which Snakemake skips when a module is given a config."""
     defaults: dict[str, Any] = {}
     for name in DEFAULT_FILES:
-        path = WORKFLOW_ROOT / "config" / name
-        try:
-            defaults = overlay(defaults, yaml.safe_load(path.read_text(encoding="utf-8")))
-        except yaml.YAMLError as error:
-            raise SievelabError(f"{path}: {error}") from None
+        defaults = overlay(defaults, read_mapping(WORKFLOW_ROOT / "config" / name))
     try:
         return Settings.model_validate(overlay(defaults, config))
     except ValidationError as error:

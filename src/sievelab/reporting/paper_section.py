@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from sievelab.datasets.status import Status
-from sievelab.locations import WORKFLOW_ROOT
+from sievelab.reporting.captions import caption
 from sievelab.reporting.claims import judge
 from sievelab.reporting.claims.catalogue import no_gain_at_high_n
 from sievelab.reporting.page import number, render
@@ -22,7 +22,6 @@ ACCURACY = {
     "precision_rel": "Precision, relevant",
     "recall_rel": "Recall, relevant",
 }
-CAPTIONS = WORKFLOW_ROOT / "workflow" / "report"
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,7 @@ def paper_section(tables: PaperTables, figures: Path, prostate: Status) -> str:
         microarray=_means(tables.microarray, ["n"]),
         fits=sum(len(frame) for frame in _studies(tables).values()),
         troubles=_troubles(tables),
-        figures=[(index, figures / f"fig{index}.png", _caption(index)) for index in FIGURES],
+        figures=[(index, figures / f"fig{index}.png", caption(f"fig{index}")) for index in FIGURES],
     )
 
 
@@ -88,7 +87,3 @@ def _troubles(tables: PaperTables) -> Table:
         for (method, status), fits in frame[frame["status"] != "ok"].groupby(["method", "status"], dropna=False)
     ]
     return Table(["Study", "Method", "Status", "Fits"], rows)
-
-
-def _caption(index: int) -> str:
-    return " ".join((CAPTIONS / f"fig{index}.rst").read_text(encoding="utf-8").split())

@@ -6,11 +6,9 @@ from pathlib import Path
 import pandas as pd
 
 from sievelab.datasets.status import Status
-from sievelab.locations import WORKFLOW_ROOT
+from sievelab.reporting.captions import caption
 from sievelab.reporting.challenge.figure import VARIANTS
 from sievelab.reporting.page import render
-
-CAPTION = WORKFLOW_ROOT / "workflow" / "report" / "challenge.rst"
 
 
 def verdict(low: float, high: float) -> str:
@@ -31,5 +29,5 @@ def challenge_section(variants: pd.DataFrame, scores: pd.DataFrame, figure: Path
         names=VARIANTS,
         missing=[status for status in statuses if not status.available],
         image=figure,
-        caption=" ".join(CAPTION.read_text(encoding="utf-8").split()),
+        caption=caption("challenge"),
     )
