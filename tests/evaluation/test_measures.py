@@ -49,3 +49,12 @@ def test_copies_of_a_patient_do_not_narrow_an_interval():
     once, grouped = performance(y, predictions), performance(y.take(rows), predictions.take(rows), rows)
     for name in once:
         assert grouped[name].high - grouped[name].low == pytest.approx(once[name].high - once[name].low, rel=0.2)
+
+
+@pytest.mark.parametrize(("units", "copies"), [(9, 1), (9, 5), (10, 1), (10, 5)])
+def test_the_bootstrap_needs_ten_independent_units(units, copies):
+    y, predictions = predicted(np.random.default_rng(0), 2, units)
+    rows = np.repeat(np.arange(units), copies)
+    found = performance(y.take(rows), predictions.take(rows), rows if copies > 1 else None)
+    assert np.isnan(found["brier"].low) == (units < 10) and found["brier"].value > 0
+    assert found["risk"].high - found["risk"].low > 0.25

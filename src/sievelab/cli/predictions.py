@@ -20,9 +20,6 @@ from sievelab.pipeline.outcomes import OutcomeOptions, as_numbers
 from sievelab.pipeline.tasks import sample_column
 from sievelab.task.outcomes import Classes, Continuous, Outcome, Survival
 
-FEWEST_TO_RESAMPLE = 10
-"""With fewer samples, the bootstrap's interval is far too narrow; with one, it has no width."""
-
 
 def prediction_table(model: LockedModel, samples: Sequence[str], scored: Scored, horizon: float | None) -> pd.DataFrame:
     """A row for each sample, which is blank if it could not be scored."""
@@ -64,8 +61,8 @@ def print_performance(model: LockedModel, new: Dataset, scored: Scored, argument
     for name, estimate in estimates.items():
         form = ".1%" if MEASURES[name].percent else ".3f"
         bounds = f"{estimate.low:{form}} to {estimate.high:{form}}"
-        if rows.size < FEWEST_TO_RESAMPLE and not MEASURES[name].trials:
-            bounds = "too few samples for an interval"
+        if np.isnan(estimate.low):
+            bounds = f"too few {'samples' if groups is None else 'groups'} for an interval"
         print(f"  {MEASURES[name].label:<22}{estimate.value:>7{form}}  ({bounds})")
 
 

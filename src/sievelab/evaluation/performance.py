@@ -11,6 +11,8 @@ from sievelab.stats.intervals import Estimate, overlap_interval, proportion_inte
 from sievelab.task.outcomes import Outcome
 
 RESAMPLES = 1000
+FEWEST_TO_RESAMPLE = 10
+"""With fewer independent units, the bootstrap's interval is far too narrow; with one, it has no width."""
 
 
 def performance(
@@ -19,19 +21,22 @@ def performance(
     """Each measure that is defined on a test set, with the model taken as given.
 
     An error rate has Wilson's interval. Any other, and any with `groups`, has the bootstrap's, and no narrower.
+    With too few units to resample, a measure that is no rate has NaN for its bounds.
     """
     values = {name: value for name, value in measured(y, predictions).items() if value is not None}
     unit = np.arange(y.strata.size) if groups is None else np.unique(groups, return_inverse=True)[1]
     members = np.split(np.argsort(unit), np.cumsum(np.bincount(unit))[:-1])
     resampled = [
-        name for name in values if len(members) < unit.size or not (MEASURES[name].percent and MEASURES[name].trials)
+        name
+        for name in (values if len(members) >= FEWEST_TO_RESAMPLE else ())
+        if len(members) < unit.size or not (MEASURES[name].percent and MEASURES[name].trials)
     ]
     rng, draws = np.random.default_rng(0), []
     for _ in range(RESAMPLES if resampled else 0):
         drawn = rng.integers(len(members), size=len(members))
         rows = drawn if groups is None else np.concatenate([members[member] for member in drawn])
         draws.append(list(measured(y.take(rows), predictions.take(rows), resampled).values()))
-    estimates = {name: Estimate(value, value, value) for name, value in values.items()}
+    estimates = {name: Estimate(value, np.nan, np.nan) for name, value in values.items()}
     for name, column in zip(resampled, np.array(draws, float).T, strict=True):
         estimates[name] = Estimate(values[name], *np.nanquantile(column, [(1 - level) / 2, (1 + level) / 2]).tolist())
     counts = [np.unique(unit[y.strata == code]).size for code in range(max(y.strata.max() + 1, 2))]
