@@ -1,5 +1,6 @@
 """Tests of association with the label, for one feature or for several together."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,19 +42,20 @@ def critical_correlation(p: float, l: int) -> float:
 class GroupAxes:
     """The principal axes of each group of features. They need no labels, so they serve any number of labellings."""
 
+    Z: Matrix
     groups: Indices
     """The group of each feature, numbered from 0 without gaps."""
-    axes: Matrix
-    """One row for each feature. Those of a group are orthonormal and span it; any left over are 0."""
+    loadings: Sequence[tuple[Indices, np.ndarray]]
+    """Groups of one size: their members, and what takes those to orthonormal axes that span them, or to 0."""
     ranks: Indices
     leading: Indices
-    """For each group, the row of its first principal axis."""
+    """For each group, the member in whose place its first principal axis stands."""
 
     @classmethod
     def of(cls, Z: Matrix, groups: Indices) -> "GroupAxes":
         """From unit columns. One shorter than 1 counts as made up to that length by noise unrelated to anything."""
         sizes, by_group = np.bincount(groups), np.argsort(groups, kind="stable")
-        axes, ranks, leading = np.empty(Z.shape[::-1]), np.empty_like(sizes), np.empty_like(sizes)
+        loadings, ranks, leading = [], np.empty_like(sizes), np.empty_like(sizes)
         alike = [by_group[sizes[groups[by_group]] == size].reshape(-1, size) for size in np.unique(sizes)]
         for members in (part for rows in alike for part in np.array_split(rows, 1 + rows.size * len(Z) // BLOCK)):
             vectors, size, own = Z.T[members], members.shape[1], groups[members[:, 0]]
@@ -62,14 +64,21 @@ class GroupAxes:
             variances, directions = np.linalg.eigh(correlations)
             spanned = variances > 1e-10  # A copy of a column adds no degree of freedom.
             directions /= np.sqrt(np.where(spanned, variances, np.inf))[:, None, :]
-            axes[members] = directions.transpose(0, 2, 1) @ vectors
+            loadings.append((members, directions))
             ranks[own], leading[own] = spanned.sum(axis=1), members[:, -1]
-        return cls(groups, axes, ranks, leading)
+        return cls(Z, groups, loadings, ranks, leading)
 
     def joint_p_values(self, y: Labels) -> Vector:
         """For each group, the F-test of all its features together."""
-        return p_of_fit(np.bincount(self.groups, (self.axes @ unit_labels(y)) ** 2), self.ranks, y.size)  # type: ignore[arg-type]
+        return p_of_fit(np.bincount(self.groups, self._explained(y)), self.ranks, y.size)  # type: ignore[arg-type]
 
     def common_p_values(self, y: Labels) -> Vector:
         """For each group, the t-test of its first principal component."""
-        return p_of_fit((self.axes @ unit_labels(y))[self.leading] ** 2, 1, y.size)
+        return p_of_fit(self._explained(y)[self.leading], 1, y.size)
+
+    def _explained(self, y: Labels) -> Vector:
+        """R² of each axis."""
+        correlations = unit_labels(y) @ self.Z
+        for members, directions in self.loadings:
+            correlations[members] = np.einsum("gm,gma->ga", correlations[members], directions)
+        return correlations**2
