@@ -71,6 +71,17 @@ def test_a_set_comes_with_its_evidence_and_symbols(run, files, tmp_path):
     np.testing.assert_allclose(table["p_value"], sorted(stats.ttest_ind(X[y > 0], X[y < 0]).pvalue[:2]))
 
 
+@pytest.mark.parametrize("method", ["moderated", "bh"])
+@pytest.mark.parametrize("rare", [True, False])
+def test_a_list_that_chance_explains_draws_a_warning(run, capsys, method, rare):
+    rng, y = np.random.default_rng(0), np.arange(100) < 10
+    X = (rng.random((100, 1000)) < 0.04).astype(float) if rare else rng.normal(size=(100, 1000))
+    X[:, 0] += 3 * y
+    save("train.csv", pd.DataFrame(X).add_prefix("g").add_prefix("s", axis=0), y)
+    assert run(f"{SELECT} --method {method}")["feature"][0] == "g0"
+    assert ("shuffled" in capsys.readouterr().err) == rare
+
+
 @pytest.mark.parametrize("flag", ["", "--transductive"])
 def test_the_empty_set_is_explained_and_predicts_the_majority(run, files, capsys, flag):
     save("train.csv", files[0], np.where(np.arange(40) % 4, 1, -1))

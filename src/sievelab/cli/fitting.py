@@ -20,6 +20,7 @@ from sievelab.datasets.names import counted, listing
 from sievelab.datasets.reading import read_dataset
 from sievelab.design import design_warnings
 from sievelab.errors import SievelabError
+from sievelab.evaluation.null_features import excess_by_chance, excess_warning
 from sievelab.evaluation.seeds import generator
 from sievelab.methods.registry import BUILT_IN
 from sievelab.methods.size import SizeRule
@@ -141,6 +142,7 @@ class Fitting:
         with warning_of_shortfalls(f"method {name!r} failed on {task.name}"):
             training, rng = self.pipeline.prepare(task), generator(self.seed, "method")
             selection = self.pipeline.select(training, rng)
+            by_chance = excess_by_chance(self.pipeline, task, training, selection, self.seed)
         kept, offered = selection.features.size, training.preprocessor.features.size
         if selection.size_by == "method" and asked:
             raise SievelabError(f"method {name!r} decides for itself how many features stay, so leave out --size.")
@@ -153,6 +155,8 @@ class Fitting:
             )
         why = f", as there are no more for --size {asked:,}" if asked and kept < asked else SIZE_BY[selection.size_by]
         say(f"Method {name} kept {kept:,} of {counted(offered, 'feature')}{why}. The learner is {self.learner}.", notes)
+        if by_chance:
+            print_cautions([excess_warning(task, kept, by_chance)])
         if not kept:
             say(
                 "No feature has enough evidence for this method at these settings. That is a valid result, and the"

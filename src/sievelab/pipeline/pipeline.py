@@ -87,6 +87,8 @@ class Pipeline:
     """The truths of a simulated trial (`optimal`, `groups`) that the method gets as keywords."""
     predictors: Literal["features", "covariates", "both", "nothing"] = "features"
     """What the learner is given."""
+    nested: bool = True
+    """False where only the selection is wanted, which spares repeating it for the learner's calibration."""
 
     @property
     def takes_sparse(self) -> bool:
@@ -116,6 +118,7 @@ class Pipeline:
         if self.predictors in ("covariates", "nothing"):
             return Selection(np.arange(0), "fixed")
         task, wanted = training.task, takes_of(self.method).keywords
+        nested = self.nested and self.method is not keep_everything and getattr(self.learner, "calibrates", True)
         fixed = {
             "class_weight": self.class_weight,
             "counts": bool(self.steps and self.steps.normalize == "logcpm") or None,
@@ -135,7 +138,7 @@ class Pipeline:
                 class_weight=self.class_weight,
                 groups=training.together,
                 by_sample=by_sample,
-                nested=self.method is not keep_everything and getattr(self.learner, "calibrates", True),
+                nested=nested,
             )
 
     def learn(self, training: Training, selection: Selection, rng: np.random.Generator) -> FittedPipeline:

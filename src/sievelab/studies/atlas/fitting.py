@@ -15,7 +15,6 @@ from sievelab.errors import SievelabError
 from sievelab.evaluation.isolation import Lost, isolated
 from sievelab.evaluation.measures import MEASURES, measured
 from sievelab.evaluation.seeds import generator
-from sievelab.learners import svm
 from sievelab.methods.none import keep_everything
 from sievelab.methods.results import Method, Subset
 from sievelab.methods.selection import Selection
@@ -152,9 +151,9 @@ def _cuts(
     if pipeline.method is keep_everything:
         return [(ALL, pipeline.select(training, rng), 0.0)]
     calls: list[float] = []
-    learner = pipeline.learner if pipeline.size_rule == CV else svm.Learner()
     start = time.process_time()
-    selection = replace(pipeline, method=_timed(pipeline.method, calls), learner=learner).select(training, rng)
+    timed = replace(pipeline, method=_timed(pipeline.method, calls), nested=pipeline.size_rule == CV)
+    selection = timed.select(training, rng)
     seconds = time.process_time() - start
     rule = OWN if selection.size_by == "method" else {"radius_margin": BOUND, "cv": CV}.get(str(pipeline.size_rule))
     cuts = [(rule, selection, seconds)] if rule else []

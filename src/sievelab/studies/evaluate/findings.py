@@ -9,6 +9,7 @@ import pandas as pd
 
 from sievelab.datasets.names import counted, listing
 from sievelab.evaluation.measures import MEASURES
+from sievelab.evaluation.null_features import excess_warning
 from sievelab.pipeline.status import FAILED
 from sievelab.reporting.page import number
 from sievelab.reporting.style import method_label
@@ -78,7 +79,7 @@ def told(name: str, estimate: Estimate) -> str:
     ('10.0% (interval 5.0% to 20.0%)', '0.90 (interval 0.80 to 1.00)')
     """
     value, low, high = (number(bound, ".1%" if MEASURES[name].percent else ".2f") for bound in vars(estimate).values())
-    return f"{value} (interval {low} to {high})"
+    return f"{value} (too few for an interval)" if pd.isna(estimate.low) else f"{value} (interval {low} to {high})"
 
 
 def _on_signal(analysis: Analysis) -> Finding:
@@ -225,14 +226,8 @@ def _on_features(analysis: Analysis) -> Finding | None:
 
 
 def _excess(analysis: Analysis) -> list[str]:
-    if not (by_chance := analysis.results.facts.get("by_chance")):
-        return []
-    remedy = "--log or --normalize rank" + ("" if analysis.results.task.classes else ", or a transformed outcome")
-    return [
-        f"The test lists {counted(len(analysis.differences), 'feature')}, but with the values shuffled about"
-        f" {by_chance:,.1f} would pass as well. It is misled by rare or skewed features. Leave out the rare ones, and"
-        f" for the skewed try {remedy}."
-    ]
+    by_chance = analysis.results.facts.get("by_chance")
+    return [excess_warning(analysis.results.task, len(analysis.differences), by_chance)] if by_chance else []
 
 
 def _on_model(analysis: Analysis) -> Finding | None:
@@ -250,7 +245,7 @@ def _on_model(analysis: Analysis) -> Finding | None:
     if not proven and signal != name and signal in chosen.performance:
         doubt = f" Its {MEASURES[signal].noun} is {told(signal, chosen.performance[signal])}.{doubt}"
     instead = " Ridge on all the features did better; to lock that, give sievelab fit --learner ridge."
-    instead *= analysis.selection.verdict == "hurts"
+    instead *= analysis.selection.verdict == "hurts" and not analysis.clinical  # Ridge was tried without covariates.
     if not chosen.size:
         detail = f"No panel that was tried comes within {margin:g} points of it. {level}{doubt}{instead}"
         return Finding("Keep the full model.", detail)

@@ -1,8 +1,7 @@
 """What is fitted in a trial and on all the samples. The workflow's jobs and `sievelab.evaluate` both call these."""
 
-import inspect
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,7 @@ from sievelab.evaluation.chunks import FIT_FIELDS, PREDICTION_FIELDS
 from sievelab.evaluation.curves import size_curve
 from sievelab.evaluation.features import feature_table
 from sievelab.evaluation.fits import Row, fit_sizes
-from sievelab.evaluation.null_features import excess_by_chance
+from sievelab.evaluation.null_features import excess_by_chance, promised_rate
 from sievelab.evaluation.seeds import generator
 from sievelab.evaluation.splits import Trial
 from sievelab.pipeline.spec import PipelineSpec
@@ -69,24 +68,24 @@ def described(
     columns: dict[str, np.ndarray] = {"feature": np.array(task.feature_names, object)}
     facts: dict[str, Any] = {"rates": {}, "problems": {}, "dropped": {}}
     for role, spec in tests.items():
-        pipeline = PipelineSpec(**spec).build()
+        pipeline = replace(PipelineSpec(**spec).build(), nested=False)
         if role == "groups" and (
             mismatch(task.outcome.kind, method=pipeline.method) or task.X.shape[1] > MOST_FOR_GROUPS
         ):
             facts["problems"][role] = f"it takes two classes, and at most {MOST_FOR_GROUPS:,} features"
             continue
-        default = inspect.signature(pipeline.method).parameters.get("fdr")
-        rate = pipeline.params.get("fdr", default.default) if default else None
         try:
             with watch_solvers(f"method {pipeline.name!r} failed"):
-                fitted = pipeline.fit(task, rng := generator(seed, "method"))
-                if role == "differs" and rate:
-                    facts["by_chance"] = excess_by_chance(pipeline, task, fitted.selection, rate, rng)
+                training, rng = pipeline.prepare(task), generator(seed, "method")
+                fitted = pipeline.learn(training, pipeline.select(training, rng), rng)
+                if role == "differs":
+                    facts["by_chance"] = excess_by_chance(pipeline, task, training, fitted.selection, seed)
+                del training  # Before the next is made.
         except SievelabError as error:
             facts["problems"][role] = str(error)
             continue
         table, evidence = feature_table(task, fitted)
-        facts["rates"][role], facts["dropped"] = rate, fitted.preprocessor.dropped
+        facts["rates"][role], facts["dropped"] = promised_rate(pipeline), fitted.preprocessor.dropped
         columns |= {
             name: values for name, values in table.items() if name.startswith(("mean_", "effect_size", "higher_in"))
         }
