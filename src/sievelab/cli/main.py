@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 
 import sievelab
-from sievelab.errors import SievelabError
+from sievelab.runtime.console import refusing
 
 COMMANDS = {
     "inspect": "say how a data file is understood",
@@ -39,6 +39,11 @@ def main(argv: Sequence[str] | None = None) -> None:
         arguments.passed_on = unknown
     elif unknown:
         commands.choices[argv[0]].error(f"unrecognized arguments: {' '.join(unknown)}")
+    with refusing():
+        _run(arguments)
+
+
+def _run(arguments: argparse.Namespace) -> None:
     try:
         if (data := str(getattr(arguments, "path", ""))).startswith("atlas:") and not arguments.path.exists():
             importlib.import_module("sievelab.cli.atlas_sets").fill_in(arguments, data.removeprefix("atlas:"))
@@ -47,7 +52,5 @@ def main(argv: Sequence[str] | None = None) -> None:
     except BrokenPipeError:  # The reader, such as `head`, has had enough. Python would flush again on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(128 + signal.SIGPIPE)
-    except (SievelabError, OSError) as error:
-        sys.exit(f"Error: {error}")
     except KeyboardInterrupt:
         sys.exit(130)

@@ -45,4 +45,7 @@ def isolated(
 
 def _serve(work: Callable[[Case], Result], cases: Sequence[Case], sender: Connection) -> None:
     for case in cases:
-        sender.send(work(case))
+        try:
+            sender.send(work(case))
+        except MemoryError:
+            sender.send(Lost("out of memory"))

@@ -28,13 +28,16 @@ class Status:
 
 @contextmanager
 def watch_solvers(failure: str | None = None) -> Iterator[Status]:
-    """With `failure`, any error becomes the user's to mend, and its message starts so."""
+    """With `failure`, an error becomes the user's to mend, and its message starts so.
+
+    Lack of memory stays as it is: stored as the method's failure, it would outlast a run with more.
+    """
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
             yield Status(caught)
         except Exception as error:
-            if failure is None:
+            if failure is None or isinstance(error, MemoryError):
                 raise
             cause = error if isinstance(error, SievelabError) else f"{type(error).__name__}: {error}"
             raise SievelabError(f"{failure}: {cause}") from error

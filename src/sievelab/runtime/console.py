@@ -25,10 +25,12 @@ ROUTINE_TEXTS = re.compile(
 
 @contextmanager
 def refusing() -> Iterator[None]:
-    """End the run with an error's message, where Snakemake would show a traceback."""
+    """End the process with the message of an error that the user can mend, and no traceback."""
     try:
         yield
-    except SievelabError as error:
+    except MemoryError:
+        sys.exit("Error: out of memory. Allow each process more, or give fewer --cores, and run the command again.")
+    except (SievelabError, OSError) as error:
         sys.exit(f"Error: {error}")
 
 

@@ -4,12 +4,11 @@ import argparse
 import gc
 import inspect
 import json
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
-from sievelab.errors import SievelabError
+from sievelab.runtime.console import refusing
 
 # Libraries create hundreds of thousands of lasting objects as they load, and every collection would visit them.
 gc.set_threshold(200_000)
@@ -30,8 +29,6 @@ def command(run: Callable[..., None]) -> None:
             kind, options["nargs"] = get_args(kind)[0], "*" if get_origin(kind) is list else "?"
         options["type"] = kind if kind in (Path, str, int, float) else "True".__eq__ if kind is bool else json.loads
         parser.add_argument(f"--{name.replace('_', '-')}", default=argparse.SUPPRESS, **options)
-    try:
+    with refusing():
         run(**vars(parser.parse_args()))
-    except (SievelabError, OSError) as error:
-        sys.exit(f"Error: {error}")
     gc.freeze()  # Spares the collections at exit.

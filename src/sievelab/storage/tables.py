@@ -52,6 +52,8 @@ def opened(path: Path) -> Iterator[pq.ParquetFile]:
             yield file
     except FileNotFoundError:
         raise SievelabError(f"{path}: no such file") from None
+    except MemoryError:  # Arrow's is an ArrowException too, and the file is sound.
+        raise
     except (pa.ArrowException, OSError) as error:
         raise SievelabError(f"{path}: damaged ({error}). Delete it and run again.") from None
 

@@ -76,7 +76,7 @@ class Source:
         """Around another library's parser, which may raise anything at a damaged file."""
         try:
             yield
-        except SievelabError:
+        except (SievelabError, MemoryError):
             raise
         except Exception as error:
             raise self.error(f"cannot be read as {kind} ({str(error)[:200] or type(error).__name__}).") from None
