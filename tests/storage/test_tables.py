@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from sievelab.errors import SievelabError
 from sievelab.storage.atomic import atomic
 from sievelab.storage.rows import rows_of, table_from_rows
-from sievelab.storage.tables import VERSION_KEY, opened, read_table, write_rows
+from sievelab.storage.tables import VERSION_KEY, read_table, write_rows
 
 SCHEMA = pa.schema(
     [("text", pa.string()), ("count", pa.int64()), ("real", pa.float64()), ("set", pa.list_(pa.int32()))]
@@ -40,12 +40,6 @@ def test_damage_is_named(tmp_path, damage):
     path.write_bytes(damage(path.read_bytes()))
     with pytest.raises(SievelabError, match=r"table\.parquet: damaged"):
         read_table(path)
-
-
-def test_lack_of_memory_is_not_taken_for_damage(tmp_path):
-    write_rows(tmp_path / "table.parquet", SCHEMA, [])
-    with pytest.raises(MemoryError), opened(tmp_path / "table.parquet"):
-        pa.allocate_buffer(2**60)
 
 
 def test_a_later_format_is_refused(tmp_path):

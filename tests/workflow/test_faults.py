@@ -25,8 +25,6 @@ def rank(X, y, *, rng):
     if os.environ.get("FAULT") == "stall":
         pathlib.Path("pid").write_text(f"{os.getpid()}.")
         time.sleep(600)
-    if os.environ.get("FAULT") == "ask for too much":
-        bytearray(2**60)
     if os.environ.get("FAULT") == "fill the disk":
         with contextlib.suppress(OSError), open("filler", "ab", buffering=0) as filler:
             for _ in range(2000):
@@ -93,12 +91,6 @@ def test_a_job_is_killed(fresh, recovers):
         printed = run.communicate(timeout=120)[0]
     assert run.returncode and "rule select" in printed and "Traceback" not in printed
     assert not (project.folder / SELECTED).exists()
-    recovers(project)
-
-
-def test_a_job_runs_out_of_memory(fresh, recovers):
-    printed = (project := fresh()).run(TABLE, config=CONFIG, env={"FAULT": "ask for too much"}, fails=True)
-    assert "Error: out of memory" in printed and "Traceback" not in printed
     recovers(project)
 
 

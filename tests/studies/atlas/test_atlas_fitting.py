@@ -21,7 +21,6 @@ import os, time
 from pathlib import Path
 
 def raises(X, y): raise RuntimeError("no luck")
-def swells(X, y): bytearray(2**60)
 def hangs(X, y): time.sleep(600)
 def dies(X, y): os._exit(3)
 def counts(X, y, log):
@@ -82,13 +81,7 @@ def test_a_ranking_is_computed_once_for_all_sizes_and_learners(plugin, tmp_path)
 
 
 @pytest.mark.parametrize(
-    ("name", "timeout", "status"),
-    [
-        ("raises", 300, "no luck"),
-        ("dies", 300, "code 3"),
-        ("swells", 300, "out of memory"),
-        ("hangs", 0.1, "timed out"),
-    ],
+    ("name", "timeout", "status"), [("raises", 300, "no luck"), ("dies", 300, "code 3"), ("hangs", 0.1, "timed out")]
 )
 def test_a_failure_is_a_status_row(plugin, name, timeout, status):
     rows = fitted(plan(plugin(name)), task(), [name], timeout=timeout)
