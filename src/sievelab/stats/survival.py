@@ -1,8 +1,10 @@
 """Kaplan and Meier's estimate, and the measures of predictions of censored times."""
 
 import numpy as np
+from scipy.special import betaincinv
 
 from sievelab.arrays import Mask, Vector
+from sievelab.stats.intervals import Estimate
 
 
 def kaplan_meier(time: Vector, event: Mask, at: Vector, *, censoring: bool = False, before: bool = False) -> Vector:
@@ -15,6 +17,18 @@ def kaplan_meier(time: Vector, event: Mask, at: Vector, *, censoring: bool = Fal
     at_risk = time.size - np.cumsum(leaving) + leaving
     hazard = (leaving - events) / np.maximum(at_risk - events, 1) if censoring else events / at_risk
     return np.append(1.0, np.cumprod(1 - hazard))[times.searchsorted(at, "left" if before else "right")]
+
+
+def survival_interval(time: Vector, event: Mask, horizon: float) -> Estimate:
+    """Kaplan and Meier's estimate, with the exact binomial 95% interval for Peto's effective number of samples.
+
+    Unlike Greenwood's, it has a width where there was no event, or nothing else.
+    """
+    survival = float(kaplan_meier(time, event, np.array([horizon]))[0])
+    effective = np.count_nonzero(time > horizon) / survival if survival else np.count_nonzero(event)
+    free, failed = effective * survival, effective * (1 - survival)
+    low = betaincinv(free, failed + 1, 0.025) if free else 0
+    return Estimate(survival, float(low), float(betaincinv(free + 1, failed, 0.975) if failed else 1))
 
 
 def concordance(time: Vector, event: Mask, risk: Vector, *, weighted: bool = False) -> float | None:

@@ -1,10 +1,14 @@
 """How well a quantity, or a time to an event, is predicted in held-out samples."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from sievelab.stats.survival import kaplan_meier
+from sievelab.arrays import Vector
+from sievelab.stats.survival import kaplan_meier, survival_interval
 from sievelab.studies.evaluate.analysis import Analysis
 from sievelab.studies.evaluate.figures.marks import GREY, colour, legend
 from sievelab.studies.evaluate.predictions import pooled
@@ -44,10 +48,11 @@ def residuals(analysis: Analysis, panel: Axes) -> pd.DataFrame:
 
 def risk_groups(analysis: Analysis, panel: Axes) -> pd.DataFrame:
     """Kaplan-Meier curves of the thirds of predicted survival."""
-    curves, entries = {}, []
+    curves, entries, times = {}, [], []
     for (number, part), hue in zip(_by_risk(analysis, 3), (colour(0), GREY, colour(1)), strict=False):
         time, event, name = part["time"].to_numpy(), part["event"].to_numpy(), RISK_GROUPS[number]
         steps = np.unique(np.append(time, 0))
+        times.append((time, hue))
         curves[name] = pd.DataFrame(
             {"time": steps, "survival": kaplan_meier(time, event, steps), "at_risk": [(time >= t).sum() for t in steps]}
         )
@@ -59,6 +64,7 @@ def risk_groups(analysis: Analysis, panel: Axes) -> pd.DataFrame:
         )
         panel.plot(time[~event], kaplan_meier(time, event, time[~event]), "|", color=hue, markersize=3)
     panel.set(xlim=(0, None), ylim=(0, 1.02), xlabel="Time", ylabel="Share without the event")
+    _numbers_at_risk(panel, times)
     legend(panel, entries)
     return pd.concat(curves, names=["group"]).reset_index("group")
 
@@ -67,21 +73,29 @@ def calibration(analysis: Analysis, panel: Axes) -> pd.DataFrame:
     """Predicted against Kaplan-Meier survival at the horizon, in groups of about twenty samples or more."""
     y = analysis.results.task.outcome
     assert isinstance(y, Survival)
-    rows = [
-        (
-            part["survival"].mean(),
-            kaplan_meier(part["time"].to_numpy(), part["event"].to_numpy(), np.array([y.horizon]))[0],
-            len(part),
-        )
+    table = pd.DataFrame(
+        {"predicted": part["survival"].mean(), "samples": len(part)}
+        | survival_interval(part["time"].to_numpy(), part["event"].to_numpy(), y.horizon).columns("observed")
         for _, part in _by_risk(analysis, min(max(analysis.results.task.own_rows.size // 20, 2), 8))
-    ]
-    table = pd.DataFrame(rows, columns=["predicted", "observed", "samples"])
+    )
+    panel.vlines(table["predicted"], table["observed_low"], table["observed_high"], colour(0), linewidth=0.7)
     panel.plot([0, 1], [0, 1], color=GREY, linewidth=0.6, linestyle=":")
-    panel.plot(table["predicted"], table["observed"], "o-", color=colour(0), linewidth=0.7, clip_on=False)
+    panel.plot(table["predicted"], table["observed"], "o", color=colour(0), clip_on=False)
     panel.set(
         xlim=(0, 1), ylim=(0, 1), xlabel=f"Predicted survival at time {y.horizon:.4g}", ylabel="Observed (Kaplan-Meier)"
     )
     return table
+
+
+def _numbers_at_risk(panel: Axes, groups: Sequence[tuple[Vector, str]]) -> None:
+    """Below the axis, a row for each group's times, in its colour."""
+    panel.set_xticks([tick for tick in panel.get_xticks() if 0 <= tick <= panel.get_xlim()[1]])
+    below: dict[str, Any] = {"textcoords": "offset points", "va": "top", "size": 6.5}
+    for row, (time, hue) in enumerate(groups):
+        for tick in panel.get_xticks():
+            count, place = str(np.count_nonzero(time >= tick)), ("data", "axes fraction")
+            panel.annotate(count, (tick, 0), (0, -28 - 8 * row), place, ha="center", color=hue, **below)
+    panel.annotate("At risk", (0, 0), (-9, -36), "axes fraction", ha="right", **below)
 
 
 def _by_risk(analysis: Analysis, groups: int) -> list[tuple[int, pd.DataFrame]]:
