@@ -18,6 +18,7 @@ from sievelab.cli.main import main
 from sievelab.evaluation.measures import measured
 from sievelab.models.model import Predictions
 from sievelab.pipeline.outcomes import OutcomeOptions
+from sievelab.stats.survival import survival_interval
 from sievelab.task.outcomes import Continuous, Survival
 
 IN_R = """
@@ -44,6 +45,14 @@ def table(kind, strength, samples=120, seed=0):
 
 OPTIONS = {"continuous": {"y": "dose", "outcome": "continuous"}, "survival": {"time": "months", "event": "status"}}
 FLAGS = {"continuous": "--label dose --outcome continuous", "survival": "--time months --event status"}
+
+
+@pytest.mark.parametrize("horizon", [0.02, 0.7, 2])
+def test_the_interval_of_survival_covers_the_truth_under_censoring(horizon):
+    time, end = np.random.default_rng(0).exponential([[[1]], [[2]]], (2, 500, 25))
+    found = [survival_interval(np.minimum(t, e), t <= e, horizon) for t, e in zip(time, end, strict=True)]
+    assert np.mean([own.low <= np.exp(-horizon) <= own.high for own in found]) >= 0.95
+    assert np.median([own.high - own.low for own in found]) < 0.5
 
 
 def test_survival_measures_match_r_with_tied_times(tmp_path):
@@ -241,3 +250,12 @@ def test_a_missing_event_in_a_structured_array_leaves_its_sample_out():
     y["f0"][-1] = np.nan
     quick = {"methods": ["none"], "splits": 3, "progress": False}
     assert sievelab.evaluate(X, y, **quick).answer == sievelab.evaluate(X[:-1], y[:-1], **quick).answer
+
+
+def test_the_answer_explains_what_its_figures_seem_to_contradict():
+    options = {"methods": ["none"], "splits": 10, "progress": False}
+    found = sievelab.evaluate(table("survival", 0.8), **OPTIONS["survival"], **options).answer
+    assert found["selection"] == "cannot_tell" and found["gain"]["low"] > 0 and "Brier" in found["findings"][1]
+    assert found["model"]["size"] == 1 and "--size 2" in found["findings"][-1]
+    clear = sievelab.evaluate(table("continuous", 2), **OPTIONS["continuous"], **options).answer
+    assert clear["model"]["size"] == 2 and "--size" not in clear["findings"][-1]

@@ -155,10 +155,12 @@ def _on_covariates(analysis: Analysis) -> Finding | None:
 def _on_gain(analysis: Analysis, comparison: Comparison, levels: str) -> str:
     value, low, high = map(_points, vars(comparison.gain).values())
     detail = f"{levels}: a gain of {value} points (interval {low} to {high})."
-    if comparison.verdict in ("helps", "hurts") and comparison.gain.low <= 0 <= comparison.gain.high:
-        detail += (
-            f" The {MEASURES[analysis.judge.yardstick.proper].noun}, a finer measure, shows the difference clearly."
-        )
+    finer = MEASURES[analysis.judge.yardstick.proper].noun
+    told_unclear, finer_unclear = (own.low <= 0 <= own.high for own in (comparison.gain, comparison.proper_gain))
+    if comparison.verdict in ("helps", "hurts") and told_unclear:
+        detail += f" The {finer}, a finer measure, shows the difference clearly."
+    if comparison.verdict == "cannot_tell" and finer_unclear and not told_unclear:
+        return f"{detail} But the verdict goes by the {finer}, which shows no clear difference."
     if comparison.verdict == "no_gain":
         detail += f" A gain of {100 * analysis.judge.margin:g} points is ruled out."
     if comparison.verdict == "cannot_tell":
@@ -256,7 +258,7 @@ def _on_model(analysis: Analysis) -> Finding | None:
         f" {_mean(analysis, analysis.full)} for the full model (adaptive): it costs {value} points (interval {low} to"
         f" {high})."
     )
-    why = f" It is the smallest within {margin:g} points." * chosen.chosen
+    why = f" It is the smallest within {margin:g} points.{_better_panel(analysis, chosen.key)}" * chosen.chosen
     verdict = (" will do" if proven else " comes close, but is unproven") * chosen.chosen
     members = _named(analysis.members, 10)
     covariates = analysis.results.task.covariates
@@ -264,6 +266,22 @@ def _on_model(analysis: Analysis) -> Finding | None:
     return Finding(
         f"A panel of {chosen.size}{verdict}{', beside the covariates' * bool(covariates)}.",
         f"{members}. {against}{why} {level}{doubt}{instead}",
+    )
+
+
+def _better_panel(analysis: Analysis, chosen: Key) -> str:
+    """The full model sets the bar, and where few features matter a larger panel can beat both."""
+    judge, scores = analysis.judge, analysis.scores
+    gains = {
+        key: judge.gain(judge.yardstick.told, scores[key], scores[chosen]).value
+        for key in analysis.panel_keys
+        if key not in analysis.failures
+    }
+    if gains[best := max(gains, key=gains.__getitem__)] <= judge.margin:
+        return ""
+    size = best.method.partition("_")[2]
+    return (
+        f" A panel of {size} has {_mean(analysis, best)}, but the best of several is flattered; --size {size} fits it."
     )
 
 
