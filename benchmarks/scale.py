@@ -1,11 +1,14 @@
 """The default `sievelab evaluate`, from a CSV file to its report, on tables of several shapes."""
 
 import os
+import resource
+import signal
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +16,13 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
+import yaml
 
 from sievelab.pipeline.memory import working_memory
 
-SHAPES = ("100x5000", "1000x20000", "200x450000", "10000x200")
-CORES = 2
+SHAPES = ("100x5000", "100x50000", "1000x5000", "1000x20000", "200x45000", "200x450000", "1000x200", "10000x200")
+"""Among them are pairs with ten times the features, and with ten times the samples."""
+CORES, MOST_SECONDS = 2, 1200
 
 
 def write_table(folder: Path, samples: int, features: int) -> None:
@@ -32,22 +37,33 @@ def write_table(folder: Path, samples: int, features: int) -> None:
     pd.DataFrame({"sample": ids, "class": np.array(["control", "case"])[y]}).to_csv(folder / "labels.csv", index=False)
 
 
+def cap(allowed: int) -> None:
+    """Each process may allocate what the guard allows it, and the command is ended if it takes too long."""
+    resource.setrlimit(resource.RLIMIT_DATA, (allowed, allowed))
+    signal.alarm(MOST_SECONDS)
+
+
 def rows(shapes: Sequence[str] = SHAPES) -> Iterator[dict[str, Any]]:
     """`peak_mb` is the resident memory of the largest process."""
     for shape in shapes:
         samples, features = map(int, shape.split("x"))
+        allowed = int(working_memory(samples, features))
         with tempfile.TemporaryDirectory() as folder:
             write_table(Path(folder), samples, features)
             flags = ["values.csv", "--labels", "labels.csv", "--out", "out", "--cores", str(CORES)]
             command, start = [str(Path(sys.executable).with_name("sievelab")), "evaluate", *flags], time.perf_counter()
-            _, failed, usage = os.wait4(subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL).pid, 0)
-        if failed:
-            sys.exit(f"Error: evaluate failed at {shape}.")
+            run = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, preexec_fn=partial(cap, allowed))
+            _, failed, usage = os.wait4(run.pid, 0)
+            seconds = time.perf_counter() - start
+            if failed:
+                sys.exit(f"Error: evaluate failed at {shape}, within {allowed / 1e6:,.0f} MB and {MOST_SECONDS} s.")
+            config = yaml.safe_load(Path(folder, "out/resolved_config.yaml").read_bytes())
         yield {
             "samples": samples,
             "features": features,
-            "seconds": time.perf_counter() - start,
+            "splits": config["evaluation"]["splits"],
+            "seconds": seconds,
             "cpu_seconds": usage.ru_utime + usage.ru_stime,
             "peak_mb": usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6,
-            "allowed_mb": working_memory(samples, features) / 1e6,
+            "allowed_mb": allowed / 1e6,
         }

@@ -1,5 +1,9 @@
 """Lack of memory is a fact about the machine, not about a file or a method."""
 
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pyarrow as pa
 import pytest
@@ -43,3 +47,12 @@ def test_it_is_not_stored_as_a_failed_fit(sample):
 def test_an_isolated_fit_costs_no_other_its_result():
     found = isolated(lambda size: np.empty(size, np.uint8).size, [2**60, 3], timeout=300, kind=int)
     assert list(found) == [(2**60, Lost("out of memory")), (3, 3)]
+
+
+@pytest.mark.parametrize("entry", ["import sievelab.runtime.script", "main(['inspect', sys.argv[1]])"])
+def test_our_processes_reserve_nothing_for_arrow(tmp_path, entry):
+    (tmp_path / "a.csv").write_text("id,x,y\na,1,2\nb,3,4\n")
+    code = f"import sys; from sievelab.cli.main import main; {entry}; import pyarrow as pa"
+    command = [sys.executable, "-c", f"{code}; print(pa.default_memory_pool().backend_name)", tmp_path / "a.csv"]
+    env = {name: value for name, value in os.environ.items() if not name.startswith("ARROW_")}
+    assert subprocess.check_output(command, env=env, text=True).split()[-1] == "system"

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 
 import sievelab
+from sievelab.runtime.allocator import use_system_allocator
 from sievelab.runtime.console import refusing
 
 COMMANDS = {
@@ -24,6 +25,7 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> None:
     """A subcommand that sets the default `passed_on` receives there the flags that it does not know."""
+    use_system_allocator()
     argv = sys.argv[1:] if argv is None else list(argv)
     parser = argparse.ArgumentParser(prog="sievelab", description="Judge feature selection on wide data.")
     parser.add_argument("--version", action="version", version=f"sievelab {sievelab.__version__}")

@@ -8,12 +8,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
+from sievelab.runtime.allocator import use_system_allocator
 from sievelab.runtime.console import refusing
 
 # Libraries create hundreds of thousands of lasting objects as they load, and every collection would visit them.
 gc.set_threshold(200_000)
 # Once glibc has freed a block this large, it recycles smaller ones, which spares page faults in each trial.
 bytes(30 << 20)
+use_system_allocator()
 
 
 def command(run: Callable[..., None]) -> None:
