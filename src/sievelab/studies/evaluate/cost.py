@@ -8,23 +8,28 @@ LONG = 120
 SELECTOR_SHARE = 0.14
 """Of the time of a split with the paper's five selectors, what each takes."""
 
-SURVIVAL = 6
-"""How many times as long Cox's models take as those of two classes."""
+SURVIVAL = 12
+"""How many times as long Cox's models take as the same small fits and passes for two classes."""
+
+EXACT_SAMPLES = 1000
+"""About the most samples that an SVM of few features is solved on; the others are far from its margin."""
 
 
-def seconds(samples: int, features: int, splits: int, selectors: int = 5, factor: float = 1) -> float:
-    """Of processor time: starting and reading, then for each split small fits, passes over the values and solves."""
-    values, side = samples * features, min(samples, features)
-    split = 0.5 + 1.2e-6 * values + 3e-9 * values * side + 5e-3 * samples
-    share = 1 + SELECTOR_SHARE * (selectors - 5)
-    return 30 + 2e-6 * values + splits * split * share * factor
+def seconds(task: Task, splits: int, selectors: int) -> float:
+    """Of processor time: starting and reading, then for each split small fits, passes over the values and SVMs."""
+    samples, features = task.X.shape
+    split = 0.24 + 6.5e-7 * samples * features + 1.2e-3 * samples
+    if task.outcome.kind == "survival":
+        split *= SURVIVAL
+    elif task.classes:
+        svms = 8.7e-6 * min(samples, EXACT_SAMPLES) ** 2 + 2.3e-8 * min(samples, features) ** 3
+        split = (split + svms) * len(task.classes) / 2
+    return 20 + 1.5e-6 * samples * features + splits * split * (1 + SELECTOR_SHARE * (selectors - 5))
 
 
 def estimate(task: Task, splits: int, methods: int, cores: int, job_bytes: float) -> str | None:
     """A sentence for a long run; `methods` counts those that select."""
-    samples, features = task.X.shape
-    factor = SURVIVAL if task.outcome.kind == "survival" else max(len(task.classes) / 2, 1)
-    wall = seconds(samples, features, splits, methods, factor) / min(cores, methods + 4)
+    wall = seconds(task, splits, methods) / min(cores, methods + 4)
     if wall < LONG:
         return None
     return (
