@@ -131,6 +131,23 @@ def test_false_discovery_rate(name, missing):
     assert 0.025 < np.mean(tests.p_value[n // 10 :] < 0.05) < 0.065
 
 
+def false_shares(loading, tables=400):
+    """Of each list at a rate of 10%, on 100 x 2,000 with 20 features a deviation apart, and five shared factors."""
+    rng, y, shares = np.random.default_rng(0), np.tile([-1.0, 1.0], 50), []
+    for _ in range(tables):
+        values = rng.standard_normal((100, 2000)) + rng.standard_normal((100, 5)) @ rng.normal(0, loading, (5, 2000))
+        values[:, :20] += y[:, None] / 2
+        found = select_by_moderated_test(values, y).features
+        shares.append(np.sum(found >= 20) / max(found.size, 1))
+    return np.array(shares)
+
+
+def test_shared_factors_keep_the_mean_false_share_but_spoil_some_lists():
+    apart, together = false_shares(0.0), false_shares(0.5)
+    assert max(apart.mean(), together.mean()) < 0.12
+    assert np.mean(apart > 0.5) < 0.01 < np.mean(together > 0.5)
+
+
 @pytest.mark.parametrize("name", ["replicates in the smaller class", "pairs and singles"])
 def test_small_p_values_are_rare_where_weights_are_estimated(name):
     groups, y = DESIGNS[name]

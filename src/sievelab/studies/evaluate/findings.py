@@ -209,7 +209,10 @@ def _on_features(analysis: Analysis) -> Finding | None:
         return Finding("No single feature can be trusted.", f"None differs at {rate}. Weak effects may still exist.")
     if excess := _excess(analysis):
         return Finding("The list of features that differ cannot be trusted.", excess[0])
-    detail = f"The clearest: {_named(found.head(5), 5)}. On average, at most that share of such a list is false."
+    detail = (
+        f"The clearest: {_named(found.head(5), 5)}. On average, at most that share of such a list is false; where many"
+        " features rise and fall together, one list can be far worse."
+    )
     if kinds := {warning["kind"] for warning in results.account.warnings} & {
         "replicates",
         "batch",
