@@ -56,5 +56,5 @@ def test_the_bootstrap_needs_ten_independent_units(units, copies):
     y, predictions = predicted(np.random.default_rng(0), 2, units)
     rows = np.repeat(np.arange(units), copies)
     found = performance(y.take(rows), predictions.take(rows), rows if copies > 1 else None)
-    assert np.isnan(found["brier"].low) == (units < 10) and found["brier"].value > 0
+    assert np.isnan(found["auc"].low) == np.isnan(found["brier"].low) == (units < 10) and found["brier"].value > 0
     assert found["risk"].high - found["risk"].low > 0.25

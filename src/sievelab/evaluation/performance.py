@@ -40,7 +40,11 @@ def performance(
     for name, column in zip(resampled, np.array(draws, float).T, strict=True):
         estimates[name] = Estimate(values[name], *np.nanquantile(column, [(1 - level) / 2, (1 + level) / 2]).tolist())
     counts = [np.unique(unit[y.strata == code]).size for code in range(max(y.strata.max() + 1, 2))]
-    return {name: _widened(own, MEASURES[name], counts, len(members), level) for name, own in estimates.items()}
+    return estimates | {
+        name: _widened(own, MEASURES[name], counts, len(members), level)
+        for name, own in estimates.items()
+        if name in resampled or MEASURES[name].percent
+    }
 
 
 def over_splits(
