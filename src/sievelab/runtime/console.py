@@ -51,6 +51,8 @@ class LogFilter(logging.Filter):
                 return False
             case "job_error", {"rule_name": rule, "log": logs}:
                 return not self._failure(rule, logs)
+        if text.startswith("Terminating processes on user request"):
+            record.msg = "Stopping on user request. Finished jobs are kept, and the same command does the rest."
         return not (event in ROUTINE_EVENTS or ROUTINE_TEXTS.match(text) or "CalledProcessError" in text)
 
     def _progress(self, done: int, total: int) -> None:
