@@ -22,7 +22,7 @@ def summary(tmp_path):
     ("adaptive", "ridge", "easier", "helped"), [(0.01, 0.3, 0, 0), (0.3, 0.33, 2, 2), (0.5, 0.4, 3, 3)]
 )
 def test_the_sets_with_less_error_and_more_gain_are_counted(summary, adaptive, ridge, easier, helped):
-    counts = re.findall(r"(\d+) (?:public|have|gain)", placing("binary", adaptive, ridge, summary))
+    counts = re.findall(r"(\d+) (?:public|had|gained)", placing("binary", adaptive, ridge, summary))
     assert list(map(int, counts)) == [3, easier, helped]
 
 

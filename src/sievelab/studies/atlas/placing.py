@@ -22,8 +22,8 @@ def placing(outcome: str, adaptive: float, ridge: float, summary: Path = SUMMARY
     gains = (sets["ridge"] - sets["adaptive"]).round(4)
     easier, helped = (sets["adaptive"] < round(adaptive, 4)).sum(), (gains > round(gain, 4)).sum()
     return (
-        f"Of the atlas's {len(sets)} public sets of {KINDS[outcome]}, fitted with balanced class weights, {easier} have"
+        f"Of the atlas's {len(sets)} public sets of {KINDS[outcome]}, fitted with balanced class weights, {easier} had"
         f" a lower balanced error than this table's {adaptive:.1%} (their median is {sets['adaptive'].median():.1%}),"
-        f" and {helped} gain more from selection than its {number(100 * gain, '+.1f')} points (their median is"
+        f" and {helped} gained more from selection than its {number(100 * gain, '+.1f')} points (their median is"
         f" {number(100 * gains.median(), '+.1f')})."
     )
