@@ -24,6 +24,13 @@ def test_three_strong_features_among_many(sample):
     assert found.answer["warnings"] == []
 
 
+@pytest.mark.parametrize(("samples", "shift", "shown"), [(400, 3.0, True), (50, 0.7, False)])
+def test_a_panel_will_do_only_if_a_greater_cost_is_ruled_out(sample, samples, shift, shown):
+    answer = evaluate(*sample(samples, 60, informative=3, shift=shift)).answer
+    assert answer["model"]["size"]
+    assert ("will do" in answer["findings"][-1]) == shown != ("not ruled out" in answer["findings"][-1])
+
+
 def test_noise(sample):
     found = evaluate(*sample(120, 500, informative=0)).answer
     assert (found["signal"], found["selection"], found["features_that_differ"]) == ("no", "no_gain", 0)

@@ -256,19 +256,23 @@ def _on_model(analysis: Analysis) -> Finding | None:
         return Finding("Keep the full model.", detail)
     cost = analysis.judge.gain(name, analysis.scores[analysis.full], analysis.scores[chosen.key])
     value, low, high = map(_points, vars(cost).values())
+    covariates = analysis.results.task.covariates
     against = (
         f"Over the splits its {_noun(analysis)} is {_mean(analysis, chosen.key)}, against"
-        f" {_mean(analysis, analysis.full)} for the full model (adaptive): it costs {value} points (interval {low} to"
-        f" {high})."
+        f" {_mean(analysis, analysis.full)} for the full model (adaptive{' with the covariates' * bool(covariates)}):"
+        f" it costs {value} points (interval {low} to {high})."
     )
-    why = f" It is the smallest within {margin:g} points.{_better_panel(analysis, chosen.key)}" * chosen.chosen
-    verdict = (" will do" if proven else " comes close, but is unproven") * chosen.chosen
+    verdict = why = better = ""
+    if chosen.chosen:
+        shown = cost.high <= analysis.judge.margin
+        verdict = " comes close, but is unproven" if not proven else " will do" if shown else " may do"
+        why = f" It is the smallest within {margin:g} points{'' if shown else ', but a greater cost is not ruled out'}."
+        better = _better_panel(analysis, chosen.key)
     members = _named(analysis.members, 10)
-    covariates = analysis.results.task.covariates
     members += f", with {listing(covariates)}" if covariates else ""
     return Finding(
         f"A panel of {chosen.size}{verdict}{', beside the covariates' * bool(covariates)}.",
-        f"{members}. {against}{why} {level}{doubt}{instead}",
+        f"{members}. {against}{why} {level}{doubt}{better}{instead}",
     )
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+import pandas as pd
+
 import sievelab
 from sievelab.datasets.names import counted
 from sievelab.evaluation.measures import MEASURES
@@ -34,6 +36,7 @@ def section(analysis: Analysis, images: Mapping[str, Path], equation: str | None
         warnings=[warning for warning in warnings(analysis) if not warning.get("invalidates")],
         outcome=described(results.task.own().outcome),
         placing=_placing(analysis),
+        on_cohort=_with_recommended_panel(analysis),
         images=images,
         equation=equation,
         model_file=model_file,
@@ -49,6 +52,12 @@ def section(analysis: Analysis, images: Mapping[str, Path], equation: str | None
         most=MOST_ROWS,
         version=sievelab.__version__,
     )
+
+
+def _with_recommended_panel(analysis: Analysis) -> pd.DataFrame:
+    if not ((chosen := analysis.recommendation) and chosen.size):
+        return analysis.learners
+    return pd.concat([analysis.panels[analysis.panels["method"] == chosen.key.method], analysis.learners])
 
 
 def _placing(analysis: Analysis) -> str | None:

@@ -26,6 +26,7 @@ def roc(analysis: Analysis, panel: Axes) -> pd.DataFrame:
         scored = [(fit.predictions.probabilities[:, code], codes[fit.rows] == code) for fit in fits]  # type: ignore[union-attr, index]
         return np.mean([_sensitivities(*pair) for pair in scored], axis=0)
 
+    dashed = None
     if len(classes) > 2:
         curves = {name: curve(results.fits[main], code) for code, name in enumerate(classes)}
     else:
@@ -37,11 +38,13 @@ def roc(analysis: Analysis, panel: Axes) -> pd.DataFrame:
         ]
         curves = {label(key): curve(results.fits[key], 1) for key in keys}
         if results.cohort and np.ptp(codes[results.cohort[chosen].rows]):
-            curves[f"{label(chosen)}, cohort"] = curve([results.cohort[chosen]], 1)
+            curves[dashed := f"{label(chosen)}, cohort"] = curve([results.cohort[chosen]], 1)
     panel.plot([0, 1], [0, 1], color=GREY, linewidth=0.6, linestyle=":")
     lines = [
-        panel.plot([0, *FALSE_POSITIVE_RATES], [0, *rates], color=colour(k), clip_on=False)
-        for k, rates in enumerate(curves.values())
+        panel.plot(
+            [0, *FALSE_POSITIVE_RATES], [0, *rates], "--" if name == dashed else "-", color=colour(k), clip_on=False
+        )
+        for k, (name, rates) in enumerate(curves.items())
     ]
     panel.set(xlim=(0, 1), ylim=(0, 1), xlabel="1 − specificity", ylabel="Sensitivity")
     legend(panel, [(line, name) for (line,), name in zip(lines, curves, strict=True)])
@@ -130,9 +133,8 @@ def sizes(analysis: Analysis, panel: Axes) -> pd.DataFrame:
         (band, "Margin"),
     ]
     own = (table["method"] == (chosen and chosen.key.method)).to_numpy()
-    entries.append(
-        (panel.scatter(size[own], value[own], 70, "none", edgecolors=colour(1), clip_on=False), "Recommended")
-    )
+    ring = panel.scatter(size[own], value[own], 70, "none", edgecolors=colour(1), clip_on=False)
+    entries.append((ring, "Recommended" if analysis.signal == "yes" else "Locked, unproven"))
     size_axis(panel)
     panel.set_ylabel(measure.label + (" (%)" if measure.percent else ""))
     if measure.percent:
