@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -125,3 +126,12 @@ def test_beating_a_control_is_no_win_and_the_strongest_rival_is_named(tmp_path):
     page = " ".join(newcomer_section(found, "mine", rivals, tmp_path / "mine.png").split())
     assert re.findall(r"\d+", page.partition('class="lead"')[2].partition("</p>")[0]) == ["0", "7", "1", "1", "1"]
     assert "WR, size by CV + ridge" in page.partition("</table>")[0]
+
+
+@pytest.mark.parametrize(("sets", "counted"), [(4, False), (5, True)])
+def test_wins_are_counted_only_on_enough_real_sets(tmp_path, sets, counted):
+    tables = results().tables
+    kept = tables.fits[tables.fits["dataset"].isin(BINARY[:sets])]
+    found = Results(replace(tables, fits=kept))
+    save(rivals_plot(rivals := against_rivals(found, "mine")), tmp_path / "mine")
+    assert ('class="lead"' in newcomer_section(found, "mine", rivals, tmp_path / "mine.png")) == counted
