@@ -16,7 +16,7 @@ def test_a_long_run_is_announced_with_remedies_and_a_short_one_is_not():
     assert all(word in told(200, 450_000, 10) for word in ("minutes", "GB", "--splits", "--methods", "--cores"))
     assert told(60, 2000, 100) is None
     assert told(86, 7000, 50, 2, Survival(np.ones(86, bool), np.arange(86.0))) and not told(86, 7000, 50, 2)
-    assert told(200, 50_000, 50) and not told(200, 50_000, 2, methods=0)
+    assert told(200, 50_000, 25) and not told(200, 50_000, 2, methods=0)
     assert told(1000, 200, 25) and not told(100, 2000, 25)
 
 

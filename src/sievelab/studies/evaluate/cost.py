@@ -15,8 +15,8 @@ EXACT_SAMPLES = 1000
 """About the most samples that an SVM of few features is solved on; the others are far from its margin."""
 
 
-def seconds(task: Task, splits: int, selectors: int) -> float:
-    """Of processor time: starting and reading, then for each split small fits, passes over the values and SVMs."""
+def seconds(task: Task, splits: int, selectors: int, cores: int) -> float:
+    """Of wall time: starting and reading on one core, then on all of them each split's small fits, passes and SVMs."""
     samples, features = task.X.shape
     split = 0.24 + 6.5e-7 * samples * features + 1.2e-3 * samples
     if task.outcome.kind == "survival":
@@ -24,12 +24,13 @@ def seconds(task: Task, splits: int, selectors: int) -> float:
     elif task.classes:
         svms = 8.7e-6 * min(samples, EXACT_SAMPLES) ** 2 + 2.3e-8 * min(samples, features) ** 3
         split = (split + svms) * len(task.classes) / 2
-    return 20 + 1.5e-6 * samples * features + splits * split * (1 + SELECTOR_SHARE * (selectors - 5))
+    fitting = splits * split * (1 + SELECTOR_SHARE * (selectors - 5))
+    return 20 + 1.5e-6 * samples * features + fitting / min(cores, selectors + 4)
 
 
 def estimate(task: Task, splits: int, methods: int, cores: int, job_bytes: float) -> str | None:
     """A sentence for a long run; `methods` counts those that select."""
-    wall = seconds(task, splits, methods) / min(cores, methods + 4)
+    wall = seconds(task, splits, methods, cores)
     if wall < LONG:
         return None
     return (
