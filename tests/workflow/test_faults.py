@@ -117,7 +117,8 @@ def test_ctrl_c(fresh, recovers):
     with stalled(project := fresh()) as (run, _):
         os.killpg(run.pid, signal.SIGINT)
         printed = run.communicate(timeout=120)[0]
-    assert run.returncode and "same command" in printed and "Traceback" not in printed
+    assert run.returncode and "on user request" in printed and "Traceback" not in printed
+    assert "same command" in printed
     recovers(project)
 
 
