@@ -26,10 +26,11 @@ def performance(
     values = {name: value for name, value in measured(y, predictions).items() if value is not None}
     unit = np.arange(y.strata.size) if groups is None else np.unique(groups, return_inverse=True)[1]
     members = np.split(np.argsort(unit), np.cumsum(np.bincount(unit))[:-1])
+    rates = {name for name in values if MEASURES[name].percent and MEASURES[name].trials}
     resampled = [
         name
         for name in (values if len(members) >= FEWEST_TO_RESAMPLE else ())
-        if len(members) < unit.size or not (MEASURES[name].percent and MEASURES[name].trials)
+        if len(members) < unit.size or name not in rates
     ]
     rng, draws = np.random.default_rng(0), []
     for _ in range(RESAMPLES if resampled else 0):
@@ -43,7 +44,7 @@ def performance(
     return estimates | {
         name: _widened(own, MEASURES[name], counts, len(members), level)
         for name, own in estimates.items()
-        if name in resampled or MEASURES[name].percent
+        if name in resampled or name in rates
     }
 
 
