@@ -16,7 +16,8 @@ from benchmarks.external import HERE
 from sievelab.arrays import Indices, Matrix, Vector, columns
 from sievelab.datasets.atlas import AtlasSet, declarations, load_atlas_set
 from sievelab.errors import SievelabError
-from sievelab.learners import Learner, adaptive, ridge
+from sievelab.learners import adaptive, ridge
+from sievelab.learners.parts.contract import Learner
 from sievelab.methods.costs import sample_weights
 from sievelab.methods.none import keep_everything
 from sievelab.pipeline.pipeline import Pipeline
@@ -33,11 +34,17 @@ MEASURES = {"classification": "balanced_error", "continuous": "r2", "survival": 
 
 def rows(roles: Sequence[str] = tuple(MEASURES)) -> Iterator[dict[str, Any]]:
     """For each set and learner, the mean of a measure and of the CPU seconds over 2 x 5 folds."""
+    for r in start_glmnet():
+        yield from _compare(roles, r)
+
+
+def start_glmnet() -> Iterator[subprocess.Popen]:
+    """One R process that awaits requests, or none if R or glmnet is lacking."""
     if shutil.which("Rscript"):
         command = ["Rscript", str(HERE / "glmnet_predict.R")]
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as r:
             if r.stdout and r.stdout.readline():
-                yield from _compare(roles, r)
+                yield r
                 return
     print("Skipping the comparison: it needs R with glmnet.")
 
@@ -73,15 +80,18 @@ def _cross_validate(data: AtlasSet, r: subprocess.Popen) -> dict[str, list[tuple
                 model = learner.fit(X, y, covariates=None, groups=training.groups, rng=rng)
                 seconds, predictions = time.process_time() - start, model.predict(new)
                 predicted = predictions.codes if isinstance(y, Classes) else predictions.decisions
-                results[name].append((_measure(test.outcome, predicted, task.outcome), seconds))
-            answers = _glmnet(r, X, y, new, assign_folds(y.strata, rng, training.groups))
+                results[name].append((measure(test.outcome, predicted, task.outcome), seconds))
+            answers = predict_by_glmnet(r, X, y, new, assign_folds(y.strata, rng, training.groups))
             for alpha, answer in zip(ALPHAS, answers, strict=True):
-                results[f"glmnet {alpha}"].append((_measure(test.outcome, answer[1:], task.outcome), answer[0]))
+                results[f"glmnet {alpha}"].append((measure(test.outcome, answer[1:], task.outcome), answer[0]))
     return results
 
 
-def _glmnet(r: subprocess.Popen, X: Matrix, y: Outcome, test: Matrix, folds: Indices) -> Matrix:
-    inputs: dict[str, Any] = {"X": X, "test": test, "folds": folds, "alphas": ALPHAS, "weights": np.ones(len(X))}
+def predict_by_glmnet(
+    r: subprocess.Popen, X: Matrix, y: Outcome, test: Matrix, folds: Indices, alphas: Sequence[float] = ALPHAS
+) -> Matrix:
+    """A row for each alpha: the CPU seconds, and then the predictions."""
+    inputs: dict[str, Any] = {"X": X, "test": test, "folds": folds, "alphas": alphas, "weights": np.ones(len(X))}
     if isinstance(y, Classes):
         inputs |= {"y": y.codes, "weights": sample_weights(y.codes, len(y.names), "balanced")}
     else:
@@ -92,13 +102,14 @@ def _glmnet(r: subprocess.Popen, X: Matrix, y: Outcome, test: Matrix, folds: Ind
         print(folder, FAMILIES[y.kind], sep="\n", file=r.stdin, flush=True)
         if not (r.stdout and r.stdout.readline()):
             sys.exit("Error: cv.glmnet failed")
-        return np.fromfile(Path(folder, "answers")).reshape(len(ALPHAS), -1)
+        return np.fromfile(Path(folder, "answers")).reshape(len(alphas), -1)
 
 
-def _measure(y: Outcome, predicted: Vector | Indices, whole: Outcome) -> float:
+def measure(y: Outcome, predicted: Vector | Indices, whole: Outcome) -> float:
     if isinstance(y, Classes):
         return float(np.mean([(predicted[y.codes == code] != code).mean() for code in np.unique(y.codes)]))
     if isinstance(y, Continuous):
         return float(1 - np.square(y.target - predicted).mean() / whole.target.var())
+    assert isinstance(y, Survival)
     comparable = y.event[:, None] & (y.time[:, None] < y.time)
     return float((1 + np.sign(predicted[:, None] - predicted)[comparable].mean()) / 2)

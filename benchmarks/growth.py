@@ -28,12 +28,12 @@ def _arom(X: Matrix, y: Labels) -> Any:
 FIXED: dict[str, Any] = {"n_features_to_select": 20}
 TOL = peers.TOLERANCE
 
-# For each: ours as it is by default; ours on the peer's task, where the peer has no size rule; the peer.
+# For each: ours, with a ranking cut by the bound; ours on the peer's task, where the peer has no size rule; the peer.
 CONTESTS: dict[str, tuple[Any, Any, Callable[[Matrix, Labels], Any]]] = {
     "svm": (LinearSVM(), LinearSVM(tol=TOL), peers.svc_weights),
-    "pc": (PearsonSelector(), PearsonSelector(**FIXED), _pearson),
-    "wr": (WeightSelector(), WeightSelector(tol=TOL, **FIXED), peers.svc_weights),
-    "rfe": (RFESelector(), RFESelector(tol=TOL, **FIXED), peers.fractional_rfe),
+    "pc": (PearsonSelector(size_rule="auto"), PearsonSelector(**FIXED), _pearson),
+    "wr": (WeightSelector(size_rule="auto"), WeightSelector(tol=TOL, **FIXED), peers.svc_weights),
+    "rfe": (RFESelector(size_rule="auto"), RFESelector(tol=TOL, **FIXED), peers.fractional_rfe),
     "lpsvm": (LPSVMSelector(), None, peers.linprog_weights),
     "arom": (AROMSelector(), None, _arom),
 }

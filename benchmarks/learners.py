@@ -14,8 +14,7 @@ from benchmarks.speed import measure
 from benchmarks.tasks import OURS, Task
 from sievelab.arrays import Matrix
 from sievelab.learners import adaptive
-from sievelab.learners.enet import loss_of
-from sievelab.models.model import Model
+from sievelab.learners.parts.model import Model
 from sievelab.solvers.enet import Design, Path, cross_validate, enet_path, penalty_grid
 from sievelab.task.outcomes import Classes, Outcome, Survival
 from sievelab.task.splitting import FOLDS, assign_folds
@@ -36,7 +35,7 @@ def rows(peer_python: str = sys.executable) -> Iterator[dict[str, Any]]:
 
 def compare(X: Matrix, y: Outcome, data: str, interpreters: dict[str, str]) -> Iterator[dict[str, Any]]:
     assert isinstance(y, Classes | Survival)
-    folds, loss = assign_folds(y.strata, np.random.default_rng(0)), loss_of(y)
+    folds, loss = assign_folds(y.strata, np.random.default_rng(0)), y.loss()
     penalties = penalty_grid(Design.of(X), loss)
     inputs: dict[str, np.ndarray] = {"X": X, "folds": folds, "penalties": penalties}
     inputs |= {"y": y.codes} if isinstance(y, Classes) else {"y": y.event, "time": y.time}

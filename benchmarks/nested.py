@@ -14,9 +14,8 @@ from benchmarks.speed import measure
 from benchmarks.tasks import OURS, Task, distance
 from sievelab.arrays import Indices, Labels, Matrix, Vector
 from sievelab.learners.adaptive import candidate_sizes
-from sievelab.models.averaging import Sizes, _Fit, _Problem
-from sievelab.models.cross_fitting import Folds
-from sievelab.solvers.ridge import Columns
+from sievelab.learners.parts.averaging import Candidates, Sizes
+from sievelab.learners.parts.cross_fitting import Folds
 from sievelab.task.outcomes import Classes
 
 
@@ -30,20 +29,21 @@ def nested(X: Matrix, y: Labels) -> Task:
     """The grid and its solver are `adaptive`'s. Both sides take the best candidate, where `adaptive` averages them."""
     sizes = Sizes(candidate_sizes(X.shape[1]).by_correlation)
 
-    def problem(train: Indices) -> _Problem:
-        return _Problem(Columns(X[train]), np.ones((train.size, 1)), Classes.of_signs(y[train]), sizes)
+    def fit(train: Indices) -> tuple[Candidates, Vector]:
+        """The candidates, and the sums of their folds' mean squared errors."""
+        signs, rows = y[train], np.arange(train.size)
+        training = np.array([np.isin(rows, inner) for inner, _ in [*_folds(signs), (rows, None)]])
+        candidates = Candidates(X[train], Classes.of_signs(signs).regression(np.ones((train.size, 1)), training), sizes)
+        errors = [candidates.scores[:, 0, ~inner] + signs[inner].mean() - signs[~inner] for inner in training[:-1]]
+        return candidates, np.sum([np.square(fold).mean(axis=1) for fold in errors], axis=0)
 
     def ours(train: Indices, test: Indices) -> Vector:
-        inner, signs = problem(train), y[train]
-        errors = sum(
-            np.square(_Fit(inner, fit).scores(held)[..., 0] + signs[fit].mean() - signs[held, None]).mean(axis=0)
-            for fit, held in _folds(signs)
-        )
-        weights = _Fit(inner, np.arange(train.size)).weights(errors == np.min(errors))[:, 0]
+        (candidates, errors), signs = fit(train), y[train]
+        (weights,) = candidates.weights(1.0 * (errors == errors.min()))
         return (X[test] - X[train].mean(axis=0)) @ weights + signs.mean()
 
     def theirs(train: Indices, test: Indices) -> Vector:
-        candidates = zip(["all", *sizes.by_correlation], problem(train).penalties, strict=True)
+        candidates = zip(["all", *sizes.by_correlation], fit(train)[0].penalties, strict=True)
         grid = [{"selectkbest__k": [size], "ridge__alpha": penalties} for size, penalties in candidates]
         pipeline = make_pipeline(SelectKBest(f_regression), Ridge())
         search = GridSearchCV(pipeline, grid, scoring="neg_mean_squared_error", cv=_folds(y[train]))

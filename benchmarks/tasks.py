@@ -132,7 +132,8 @@ def sweep(X: Matrix, y: Labels) -> Task:
 
 def replicate(X: Matrix, y: Labels) -> Task:
     def ours() -> list[Indices]:
-        selectors = [PearsonSelector(), WeightSelector(tol=TOL), RFESelector(tol=TOL)]
+        rule: dict[str, Any] = {"size_rule": "auto"}
+        selectors = [PearsonSelector(**rule), WeightSelector(tol=TOL, **rule), RFESelector(tol=TOL, **rule)]
         selectors += [LPSVMSelector(tol=peers.LP_TOLERANCE), AROMSelector()]
         sets = [selector.fit(X, y).get_support(indices=True) for selector in selectors]
         for features in sets:

@@ -2,7 +2,7 @@
 # A method or learner of your own joins once it is named in method_definitions or learner_definitions. It is fitted in
 # jobs of its own, so finished ones are kept, and results/atlas.html then leads with it.
 atlas:
-  # Names from data/atlas.yaml. null is all of them.
+  # Names from data/catalogue.yaml. null is all of them.
   datasets: null
   # Your own sets, by their names in datasets.sources.
   sources: []

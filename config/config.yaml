@@ -91,20 +91,7 @@ datasets:
   #     golub: {path: train.csv, labels: actual.csv, test: independent.csv, class_weight: balanced}
   sources: {}
 
-# How the sets in datasets.sources are evaluated. The methods are those of `methods`, and always `none`.
-evaluation:
-  # The splits share samples, so beyond about 100 more of them hardly narrow the intervals.
-  splits: 100
-  splits_per_job: 100
-  # The share of each class that a split holds out.
-  test_fraction: 0.2
-  # As size_rule above.
-  size_rule: cv
-  # The SVM's threshold: from inner cross-validation (cv), which also gives probabilities, or the paper's (margin).
-  threshold: cv
-  # Learners to fit on all the features, beside `adaptive` and `ridge`: enet, forest, or from learner_definitions.
-  learners: []
-  # The size of the panel. null takes the smallest whose error is within `margin` of the full model's.
-  size: null
-  # The least difference in error that is worth having.
-  margin: 0.03
+# How the sets in datasets.sources are evaluated. These keys, too, are flags of `sievelab evaluate`. For example:
+#     {splits: 50, learners: [enet], methods: [paper]}
+# Without `methods` here, the selectors are those of `methods` above if your config sets it, and otherwise none.
+evaluation: {}

@@ -1,8 +1,11 @@
 """Settings of `make docs`. The source folder is the repository, so that links out of docs/ lead somewhere."""
 
 import re
+from importlib import import_module
 
 from sphinx.application import Sphinx
+
+from sievelab.options import describe, flag_of, options_of
 
 project = "sievelab"
 root_doc = "docs/index"
@@ -38,6 +41,17 @@ def add_menu(app: Sphinx, page: str, source: list[str]) -> None:
             source[0] += f"\n```{{toctree}}\n:hidden:\n:caption: {heading}\n\n{pages}\n```\n"
 
 
+def add_options(app: Sphinx, page: str, source: list[str]) -> None:
+    """End the page of options with a row for each that is declared."""
+    if page == "docs/options":
+        rows: dict[str, list[str]] = {}
+        for command in ("evaluate", "select", "fit", "predict"):
+            for declaration in import_module(f"sievelab.cli.{command}").OPTIONS:
+                for option in options_of(declaration):
+                    rows.setdefault(f"`{flag_of(option)}` | {describe(option)}", []).append(command)
+        source[0] += "".join(f"| {row} | {', '.join(commands)} |\n" for row, commands in sorted(rows.items()))
+
+
 def skip_machinery(app: Sphinx, kind: str, name: str, member: object, skip: bool, options: object) -> bool | None:
     """Leave out the methods that scikit-learn gives every estimator."""
     return True if (getattr(member, "__module__", None) or "").startswith("sklearn") else None
@@ -51,5 +65,6 @@ def keep_colons(app: Sphinx, kind: str, name: str, member: object, options: obje
 
 def setup(app: Sphinx) -> None:
     app.connect("source-read", add_menu)
+    app.connect("source-read", add_options)
     app.connect("autodoc-skip-member", skip_machinery)
     app.connect("autodoc-process-docstring", keep_colons, priority=0)

@@ -1,6 +1,7 @@
 """Find or download one public data set."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from sievelab.runtime.script import command
@@ -25,13 +26,12 @@ def run(
     entries = load_catalogue(path := catalogue or DEFAULT_CATALOGUE)
     if name not in entries:
         raise SievelabError(f"{path}: no data set {name!r} (known: {', '.join(entries)})")
-    folder = Path(download_dir)
-    outcome = acquire(entries[name], search_paths, folder, attempt=attempt, timeout=timeout, retries=retries)
+    outcome = acquire(name, entries[name], search_paths, Path(download_dir), timeout=timeout, retries=retries)
     if required and not outcome.available:
         raise SievelabError(outcome.message)
     if remarks := outcome.message or "\n".join(outcome.notes):
         print(remarks, file=sys.stderr)
-    write_status(status, outcome)
+    write_status(status, replace(outcome, attempt=attempt))
 
 
 if __name__ == "__main__":

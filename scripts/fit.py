@@ -4,9 +4,10 @@ from pathlib import Path
 from typing import Any
 
 from sievelab.runtime.script import command
-from sievelab.evaluation.chunks import FIT_FIELDS, MODEL_FIELDS, Chunk
-from sievelab.evaluation.fits import fit_trial
 from sievelab.pipeline.spec import PipelineSpec
+from sievelab.resampling.arms import Arm
+from sievelab.resampling.chunks import FIT_FIELDS, MODEL_FIELDS, Chunk
+from sievelab.resampling.resample import resample
 
 
 def run(
@@ -25,9 +26,10 @@ def run(
     data: Path | None = None,
     keep_going: bool = False,
 ) -> None:
-    pipeline = PipelineSpec(name, method, learner, size_rule, C, class_weight, solver, steps, oracle_inputs).build()
+    arm = Arm(PipelineSpec(name, method, learner, size_rule, C, class_weight, solver, steps, oracle_inputs))
     chunk = Chunk(resampling, data, trials)
-    chunk.write(out, [*FIT_FIELDS, *MODEL_FIELDS], (fit_trial(pipeline, trial, keep_going) for trial in chunk))
+    rows = (fit.row() for _, ((fit,),) in resample(chunk, [arm], keep_going=keep_going))
+    chunk.write(out, [*FIT_FIELDS, *MODEL_FIELDS], rows)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from sievelab.runtime.script import command
-from sievelab.evaluation.chunks import Chunk
+from sievelab.resampling.chunks import Chunk
 from sievelab.runtime.experiment import spanned
 from sievelab.storage.tables import write_rows
 

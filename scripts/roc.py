@@ -6,8 +6,8 @@ from pathlib import Path
 import pyarrow as pa
 
 from sievelab.runtime.script import command
-from sievelab.evaluation.replicates import KEYS
-from sievelab.evaluation.roc import FIELDS, score_ranking
+from sievelab.resampling.replicates import KEYS
+from sievelab.resampling.roc import FIELDS, score_ranking
 from sievelab.storage.tables import read_rows, write_rows
 
 

@@ -4,7 +4,7 @@ from importlib import import_module
 from pathlib import Path
 
 from sievelab.runtime.script import command
-from sievelab.evaluation.chunks import FIT_FIELDS, Chunk
+from sievelab.resampling.chunks import FIT_FIELDS, Chunk
 
 
 def run(resampling: str, scorer: str, trials: Path, selected: Path, out: Path, data: Path | None = None) -> None:

@@ -6,8 +6,8 @@ from pathlib import Path
 import pyarrow as pa
 
 from sievelab.runtime.script import command
-from sievelab.evaluation.chunks import Chunk
-from sievelab.evaluation.curves import sweep
+from sievelab.resampling.chunks import Chunk
+from sievelab.resampling.sweep import sweep
 
 
 def run(

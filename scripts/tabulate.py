@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from sievelab.runtime.script import command
-from sievelab.evaluation.chunks import PREDICTION_FIELDS
+from sievelab.resampling.chunks import PREDICTION_FIELDS
 from sievelab.storage.merging import merge
 
 KEPT_WITH_THE_JOBS = ("weights", "offset", "ranking", *(name for name, _ in PREDICTION_FIELDS))

@@ -1,4 +1,6 @@
 import os
+import shutil
+import subprocess
 from pathlib import Path
 
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
@@ -19,6 +21,24 @@ def shared():
     if not (folder / "data").is_dir():
         pytest.skip("needs the real data sets in ../shared")
     return folder
+
+
+@pytest.fixture(scope="session")
+def run_r():
+    """Run R code in a folder, and return what it prints. Without R or the package, skip; under CI=true, fail."""
+
+    def run(package, code, folder):
+        absent = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        if not shutil.which("Rscript"):
+            absent("needs R")
+        (folder / "run.R").write_text(f'if (!requireNamespace("{package}", quietly = TRUE)) quit(status = 77)\n{code}')
+        done = subprocess.run(["Rscript", "run.R"], cwd=folder, capture_output=True, text=True, check=False)
+        if done.returncode == 77:
+            absent(f"needs R's {package}")
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    return run
 
 
 @pytest.fixture(scope="session")

@@ -3,8 +3,8 @@
 import pandas as pd
 
 from docs.quoted._text import README, Passages, Read, interval, one, points, table
+from sievelab.evaluation.placing import SUMMARY
 from sievelab.reporting.summaries import where
-from sievelab.studies.atlas.placing import SUMMARY
 
 PAGE = "docs/atlas.md"
 CLAIMS = {

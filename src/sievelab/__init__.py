@@ -4,12 +4,7 @@ Public names load at first use, so that workflow jobs do not pay for importing s
 """
 
 import importlib
-import sys
 from typing import Any
-
-from sievelab.moved import OldNames
-
-sys.meta_path.append(OldNames())
 
 HOMES = {
     "AROMSelector": "sievelab.estimators.embedded",
@@ -20,6 +15,7 @@ HOMES = {
     "FDRSelector": "sievelab.estimators.fdr",
     "LPSVMSelector": "sievelab.estimators.embedded",
     "LinearSVM": "sievelab.estimators.svm",
+    "MethodSelector": "sievelab.estimators.named",
     "PearsonSelector": "sievelab.estimators.rankers",
     "RFESelector": "sievelab.estimators.rankers",
     "Ranking": "sievelab.methods.results",
@@ -36,7 +32,8 @@ HOMES = {
     "WeightSelector": "sievelab.estimators.rankers",
     "load_atlas_set": "sievelab.datasets.atlas",
     "load_model": "sievelab.pipeline.model_file",
-    "evaluate": "sievelab.studies.evaluate.api",
+    "evaluate": "sievelab.evaluation.api",
+    "fit": "sievelab.evaluation.fitting",
     "read_dataset": "sievelab.datasets.reading",
 }
 

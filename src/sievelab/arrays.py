@@ -79,3 +79,9 @@ def constant_columns(X: Data) -> Mask:
     suspects = np.flatnonzero(constant)
     constant[suspects] = np.concatenate([(block == block[0]).all(axis=0) for block in column_blocks(X, suspects)])
     return constant
+
+
+def mid_ranks(values: Vector) -> Vector:
+    """Tied values share the mean of their ranks."""
+    _, level, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return (np.cumsum(counts) - (counts - 1) / 2)[level]

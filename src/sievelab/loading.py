@@ -3,6 +3,7 @@
 import hashlib
 import importlib
 import importlib.util
+import pkgutil
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -36,6 +37,12 @@ def load(use: str) -> Any:
     if not hasattr(module, name):
         raise SievelabError(f"{place} has nothing called {name!r}")
     return getattr(module, name)
+
+
+def modules_of(package: str) -> dict[str, ModuleType]:
+    """Every module of a package, by its name, so that a new one need be entered nowhere."""
+    names = sorted(found.name for found in pkgutil.iter_modules(sys.modules[package].__path__))
+    return {name: importlib.import_module(f"{package}.{name}") for name in names}
 
 
 def _load_file(path: Path) -> ModuleType:

@@ -1,18 +1,15 @@
-import argparse
 import json
 
 import numpy as np
 import pytest
 
 from sievelab import load_atlas_set
-from sievelab.cli import evaluate
-from sievelab.cli.atlas_sets import fill_in
 from sievelab.cli.main import main
 from sievelab.datasets.atlas import declarations
+from sievelab.evaluation.api import OPTIONS
+from sievelab.evaluation.inputs import Inputs
+from sievelab.evaluation.sources import read_task_and_cohort
 from sievelab.locations import WORKFLOW_ROOT
-from sievelab.runtime.config import load_settings
-from sievelab.studies.evaluate.settings import EvaluateSettings
-from sievelab.studies.evaluate.sources import read_source
 
 SHARED = WORKFLOW_ROOT.parent / "shared"
 needs_files = pytest.mark.skipif(not (SHARED / "atlas").is_dir(), reason="the atlas's files are not in ../shared")
@@ -26,17 +23,15 @@ def beside_shared(tmp_path, monkeypatch):
     monkeypatch.setenv("SIEVELAB_OFFLINE", "1")
 
 
-def source_for(name, *flags):
-    evaluate.add_arguments(parser := argparse.ArgumentParser())
-    fill_in(arguments := parser.parse_args([f"atlas:{name}", "--out", "out", *flags]), name)
-    return load_settings(evaluate.config_for(arguments), EvaluateSettings).datasets.sources[name]
+def inputs_for(name, **options):
+    return Inputs.of(f"atlas:{name}", {}, options, OPTIONS)
 
 
 @needs_files
 @pytest.mark.parametrize("name", ["alon_colon", "alizadeh_lymphoma", "witten_cervical", "bader_alzheimer", "qin_t2d"])
 def test_evaluate_reads_the_task_that_the_atlas_fits(name):
-    source, expected = source_for(name), load_atlas_set(name).task
-    task = read_source(name, source)
+    inputs, expected = inputs_for(name), load_atlas_set(name).task
+    task, source = read_task_and_cohort(inputs)[0], inputs.plan.source
     np.testing.assert_array_equal(task.X, expected.X[:, ~np.isnan(expected.X).all(axis=0)])
     np.testing.assert_array_equal(task.y, expected.y)
     np.testing.assert_array_equal(task.own_rows, expected.own_rows)
@@ -50,7 +45,7 @@ def test_evaluate_reads_the_task_that_the_atlas_fits(name):
 
 @needs_files
 def test_a_flag_prevails_over_the_declaration():
-    source = source_for("alon_colon", "--normalize", "rank", "--positive", "normal")
+    source = inputs_for("alon_colon", normalize="rank", positive="normal").plan.source
     assert (source.normalize, source.log, source.positive) == ("rank", False, "normal")
 
 

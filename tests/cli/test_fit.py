@@ -32,6 +32,8 @@ def run(tmp_path, monkeypatch, capsys):
     def run(command, **tables):
         for name, table in tables.items():
             table.to_csv(f"{name}.csv")
+        if "--out" not in command:
+            Path("out.csv").unlink(missing_ok=True)
         main([*command.split(), *([] if "--out" in command else ["--out", "out.csv"])])
         run.out, run.err = capsys.readouterr()
         return None if "--out" in command else pd.read_csv("out.csv", index_col=0)
@@ -42,8 +44,8 @@ def run(tmp_path, monkeypatch, capsys):
 def test_a_panel_needs_neither_the_training_data_nor_other_features(run):
     run(f"{FIT} --size 2")
     assert re.findall(r"\* (g\d+)", run.out) in (["g0", "g1"], ["g1", "g0"])
-    assert [load_model("model.json").provenance[part] for part in ("method", "learner")] == ["pc", "ridge"]
-    expected = run(f"{TRAINED} --method pc --size 2 --learner ridge")
+    assert [load_model("model.json").provenance[part] for part in ("method", "learner")] == ["forward", "ridge"]
+    expected = run(f"{TRAINED} --method forward --size 2 --learner ridge")
     Path("train.csv").unlink()
     table = run(PREDICT, new=cohort(24, 1)[["g1", "g0"]])
     assert ("Warning" not in run.err, run.out) == (True, "")
@@ -60,7 +62,7 @@ def test_predicting_the_training_file_draws_a_warning(run):
 
 def test_a_normalisation_that_needs_every_feature_says_so_and_carries_the_model(run):
     run(f"{FIT} --size 2 --normalize rank")
-    assert "need all 20" in run.err
+    assert len(load_model("model.json").feature_names) == 20 and "need 20" in run.err
     expected = run(PREDICT)
     pd.testing.assert_frame_equal(run(PREDICT, new=12 * cohort(24, 1).drop(columns="status") ** 2), expected)
 
@@ -170,7 +172,7 @@ def test_three_classes(run):
     assert (table["label"].str.lstrip("'") == new["status"]).mean() > 0.8
     logits = np.sort(np.log(table[[f"probability_{name}" for name in names]]))
     np.testing.assert_allclose(table["decision"], logits[:, 2] - logits[:, 1])
-    pd.testing.assert_frame_equal(run(f"{TRAINED} --learner adaptive"), table)
+    pd.testing.assert_frame_equal(run(TRAINED), table)
     with pytest.raises(SystemExit, match=r"takes two classes.*--classes"):
         run(f"{TRAINED} --method fdr")
 
@@ -179,9 +181,9 @@ def test_a_feature_of_one_class_is_named_or_used_and_its_mark_remembered(run):
     train, new = (
         table.assign(g9=table["g9"].where(table["status"] == "ill", 0)) for table in (cohort(61, 0), cohort(24, 1))
     )
-    run(f"{FIT} --size 1 --missing 0", train=train)
+    run(f"{FIT} --size 1 --missing 0 --impute mean", train=train)
     assert "missing in over half of the samples ('g9')" in run.err
-    run(f"{FIT} --size 1 --missing 0 --impute detection_limit")
+    run(f"{FIT} --size 1 --missing 0")
     assert load_model("model.json").feature_names == ("g9",)
     assert (run(PREDICT, new=new)["label"] == new["status"]).mean() > 0.9
     assert "Warning" not in run.err
@@ -224,10 +226,10 @@ def test_features_without_names_go_by_their_places(run):
     ("command", "complaint"),
     [
         ("fit train.csv --out train.csv", "is one of the inputs"),
-        ("fit train.csv --out new.csv", "new.csv: exists and is not a sievelab model"),
+        ("fit train.csv --out new.csv", "new.csv: .* --force"),
         (f"{FIT} --learner rigde", "did you mean 'ridge'"),
         ("fit absent.csv --learner forest --out model.json", "'forest' .* cannot be written"),
-        (f"{FIT} --threshold margin", "--learner svm"),
+        (f"{FIT} --threshold margin --learner ridge", "--threshold"),
         (f"{PREDICT} --out model.json", "is one of the inputs"),
         (f"{PREDICT} --log", "--log is for training"),
         (f"{PREDICT} --seed 0", "--seed is for training"),

@@ -56,6 +56,19 @@ def test_errors_have_no_traceback(inspect, flags, cause):
         inspect(*flags)
 
 
+def test_it_counts_the_samples_that_will_be_used(inspect):
+    table = "id,class,g\n" + "".join(f"s{n},{'abc'[n % 3]},{n}.5\n" for n in range(9))
+    facts = json.loads(inspect("--json", "--classes", "a,c", table=table))
+    assert (facts["samples"], facts["classes"]) == (6, {"a": 3, "c": 3})
+
+
+def test_accented_names_under_an_ascii_locale(tmp_path):
+    (tmp_path / "data.csv").write_bytes(TABLE.replace("g2", "Größe").encode())
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [sys.executable, "-m", "sievelab", "inspect", tmp_path / "data.csv"]
+    assert rb"Gr\xf6\xdfe" in subprocess.run(command, env=ascii_only, capture_output=True, check=True).stdout
+
+
 def test_warnings_are_shown(inspect):
     table = TABLE.replace("g2", "age")
     assert "\nWarning: " in inspect(table=table)

@@ -1,146 +1,134 @@
-"""No command replaces an input, and `evaluate` no file that sievelab did not make."""
+"""A file is replaced only if it is empty, or sievelab's own result of the same kind, or if --force says so."""
 
 import json
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
-import yaml
 
 from sievelab.cli.main import main
-from sievelab.locations import WORKFLOW_ROOT
-from sievelab.runtime import outputs
 
-OLD = Path(__file__).parents[1] / "compat/releases/79b9453"
-OLD_FILES = json.loads((OLD / "promised.json").read_text())["files"]["evaluate"]
-PLUGIN = {"method_definitions": {"mine": {"use": "mine.py:rank"}}}
-
-
-class Started(Exception):
-    pass
+RELEASES = Path(__file__).parents[1] / "compat/releases"
+EVALUATE = "evaluate train.csv --label label --splits 2 --cores 1 --out out"
+TABLES = {
+    "select": "select train.csv --label label --method pc --size 3",
+    "predict": "predict train.csv --label label --unlabeled cohort.csv",
+    "fit": "fit train.csv --label label",
+}
 
 
 @pytest.fixture(autouse=True)
 def workplace(tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(OLD / "inputs", tmp_path / "a, b"))
-
-
-@pytest.fixture(scope="module")
-def plans():
-    return {}
+    monkeypatch.chdir(shutil.copytree(RELEASES / "79b9453/inputs", tmp_path / "a, b"))
 
 
 @pytest.fixture
-def evaluate(monkeypatch, plans):
-    """Stop where the workflow would start. The dry run is shared among tests, as it takes seconds."""
-    plan = outputs._plan
+def quickly(monkeypatch):
+    """Figures are most of a small run's time, and here only their files matter."""
 
-    def start(words):
-        raise Started
+    def save(figure, stem):
+        for suffix in ("png", "pdf"):
+            Path(f"{stem}.{suffix}").write_bytes(b"\x89PNG\r\n\x1a\n")
 
-    def shared_plan(config):
-        key = tuple(config["methods"])
-        return plans.get(key) or plans.setdefault(key, plan(config))
-
-    def run(*words, data="train.csv", methods="pc"):
-        design = ["--label", "label", "--test", "cohort.csv", "--methods", methods, "--splits", "4"]
-        before = contents()
-        try:
-            main(["evaluate", data, *design, "--out", "out", *words])
-        except SystemExit as stop:
-            assert contents() == before
-            return str(stop)
-        except Started:
-            return "started"
-
-    monkeypatch.setattr("sievelab.cli.evaluate.run_workflow", start)
-    monkeypatch.setattr(outputs, "_plan", shared_plan)
-    return run
+    monkeypatch.setattr("sievelab.evaluation.writing.save", save)
+    monkeypatch.setattr("sievelab.evaluation.figures.marks.Plot.render", lambda *_: (pd.DataFrame({"x": [1]}), None))
 
 
 def contents():
-    return {path: path.is_file() and path.read_bytes() for path in Path().rglob("*") if "__pycache__" not in path.parts}
+    return {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
 
 
-def put(*names, text="mine\n"):
-    for name in names:
-        Path("out", name).parent.mkdir(parents=True, exist_ok=True)
-        Path("out", name).write_text(text)
+def refusal(command):
+    before = contents()
+    with pytest.raises(SystemExit) as stop:
+        main(command.split())
+    assert contents() == before
+    return str(stop.value)
 
 
-def named(message):
-    return set(message.partition("did not make: ")[2].partition(". Move")[0].split(", "))
+def put(name, text="mine\n"):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_text(text)
 
 
-def test_every_file_of_a_run_is_refused_if_it_is_the_users(evaluate):
-    files = {name for name in OLD_FILES if not name.startswith("jobs/")} | {"jobs/config.yaml", ".lock", ".partial-a"}
-    put(*files, "notes.txt")
-    assert named(evaluate()) == files
+@pytest.mark.parametrize("command", TABLES)
+def test_a_lone_file_replaces_only_its_own_kind(command):
+    other = TABLES["predict" if command == "select" else "select"]
+    main(f"{other} --out other.csv".split())
+    put("ids.csv", "sample,label,age\na,case,50\n")
+    put("empty.csv", "")
+    for name in (shutil.copy("cohort.csv", "second_cohort.csv"), "other.csv", "ids.csv"):
+        assert name in refusal(f"{TABLES[command]} --out {name}")
+    main(f"{TABLES[command]} --out empty.csv".split())
+    main(f"{TABLES[command]} --out empty.csv --seed 1".split())
+    main(f"{TABLES[command]} --out ids.csv --seed 1 --force".split())
+    assert Path("ids.csv").read_bytes() == Path("empty.csv").read_bytes() != b""
 
 
-def test_other_files_are_welcome(evaluate):
-    put("notes.txt", "tables/mine.csv", "logs/mine.log", "data/mine.parquet")
-    assert evaluate(data=shutil.copy("train.csv", "out/data")) == "started"
+@pytest.mark.parametrize("command", ["select", "predict"])
+def test_a_column_of_the_users_is_not_lost(command):
+    main(f"{TABLES[command]} --out table.csv".split())
+    pd.read_csv("table.csv").assign(remark="check").to_csv("table.csv", index=False)
+    assert "table.csv" in refusal(f"{TABLES[command]} --out table.csv")
 
 
-def test_links_and_things_of_another_kind_are_refused(evaluate):
-    put("figures", "resolved_config.yaml/notes.txt")
-    Path("out/report.html").symlink_to("nowhere")
-    Path("out/tables").symlink_to(Path.cwd())
-    Path("comparison.csv").write_text("mine")
-    assert named(evaluate()) == {"figures", "resolved_config.yaml", "report.html", "tables/comparison.csv"}
+def test_the_table_of_another_method_is_of_the_same_kind():
+    for method in ("moderated", "fdr", "stability", "pc"):
+        main(f"select train.csv --label label --method {method} --out table.csv".split())
+    assert "rank" in pd.read_csv("table.csv")
 
 
-def test_an_old_folder_is_ours_even_if_edited_but_not_what_was_put_there_later(evaluate):
-    shutil.copytree(OLD / "evaluate", "out")
-    put(*set(OLD_FILES) - {"ledger.jsonl", "jobs/config.yaml"})
-    assert evaluate() == "started"
-    later = "jobs/evaluate-train/selected/wr/" + next(Path("out/jobs/evaluate-train/selected/pc").iterdir()).name
-    put(later)
-    Path("out/report.html").unlink()
-    Path("out/report.html").symlink_to("../study.yaml")
-    assert named(evaluate(methods="pc,wr")) == {later, "report.html"}
-
-
-def test_a_killed_run_resumes_but_has_no_claim_on_what_it_never_began(evaluate):
-    assert evaluate() == "started"
-    put("logs/evaluate-train/read.log", "data/evaluate-train.parquet", "logs/settings.log", "resolved_config.yaml")
-    put("data/.partial-0123abcd-evaluate-train.parquet")
-    put(".lock", text='{"host": "here", "pid": 1}')
-    put("ledger.jsonl", text='{"fi')
-    assert evaluate() == "started"
-    put("report.html", "logs/report.log", "tables/features.csv")
-    assert named(evaluate()) == {"report.html", "logs/report.log", "tables/features.csv"}
-
-
-@pytest.mark.parametrize("link", [Path.symlink_to, Path.hardlink_to])
-def test_a_result_is_not_replaced_if_it_is_an_input(evaluate, link):
-    shutil.copytree(OLD / "evaluate", "out")
-    Path("train.csv").replace("out/tables/features.csv")
-    link(Path("train.csv"), "out/tables/features.csv")
-    assert "features.csv: is one of the inputs" in evaluate()
-
-
-@pytest.mark.parametrize("command", ["select", "predict --unlabeled cohort.csv"])
-@pytest.mark.parametrize("out", ["link.csv", "train.labels", "my.yaml", "mine.py", "neighbour.py"])
-def test_select_and_predict_spare_all_that_they_may_read(command, out):
+@pytest.mark.parametrize("command", TABLES)
+@pytest.mark.parametrize("out", ["train.csv", "link.csv"])
+def test_not_even_force_replaces_an_input(command, out):
     Path("link.csv").symlink_to("train.csv")
-    Path("my.yaml").write_text(yaml.safe_dump(PLUGIN))
-    Path("mine.py").write_text("from neighbour import rank\n")
-    Path("neighbour.py").write_text("def rank(X, y):\n    return y @ X\n")
-    Path("train.labels").write_text("1\n")
-    with pytest.raises(SystemExit, match=f"{out}: is one of the inputs"):
-        main([*command.split(), "train.csv", "--method", "mine", "--configfile", "my.yaml", "--out", out])
+    assert out in refusal(f"{TABLES[command]} --out {out} --force")
 
 
-@pytest.mark.parametrize(("name", "refused"), [("tables/features.csv", True), ("tables/mine.csv", False)])
-def test_the_workflow_spares_its_sources(name, refused):
-    put(name, text=Path("train.csv").read_text())
-    config = {"results_dir": "out", "datasets": {"sources": {"mine": {"path": f"out/{name}", "label": "label"}}}}
-    Path("my.yaml").write_text(yaml.safe_dump(config | {"methods": ["none"], "evaluation": {"splits": 2}}))
-    command = [sys.executable, "-m", "snakemake", "-s", WORKFLOW_ROOT / "Snakefile", "evaluate", "-n"]
-    done = subprocess.run([*command, "--configfile", "my.yaml"], capture_output=True, text=True, check=False)
-    assert (bool(done.returncode), f"{name}: is one of the inputs" in done.stderr) == (refused, refused)
-    assert "Traceback" not in done.stderr
+@pytest.mark.usefixtures("quickly")
+class TestFolder:
+    @pytest.mark.parametrize("name", ["report.html", "tables/differences.csv", "ledger.jsonl", "figures"])
+    def test_a_file_of_the_users_stops_it(self, name):
+        put(f"out/{name}")
+        assert f"out/{name}" in refusal(EVALUATE)
+
+    def test_other_files_stay_and_the_same_data_may_be_judged_otherwise(self):
+        put("out/notes.txt")
+        put("out/figures/evaluate-mine.png")
+        main(f"{EVALUATE} --methods pc".split())
+        assert Path("out/figures/evaluate-train.png").exists()
+        main(f"{EVALUATE} --log --group patient --ignore g0 --test cohort.csv".split())
+        assert json.loads(Path("out/answer.json").read_text())["cohort"]
+        assert not Path("out/figures/evaluate-train.png").exists()
+        assert Path("out/notes.txt").exists() and Path("out/figures/evaluate-mine.png").exists()
+
+    def test_edits_are_kept_unless_forced(self):
+        main(EVALUATE.split())
+        for name in ("report.html", "tables/differences.csv"):
+            put(f"out/{name}")
+        message = refusal(EVALUATE)
+        assert "report.html" in message and "differences.csv" in message and "answer.json" not in message
+        main(f"{EVALUATE} --force".split())
+        assert "<html" in Path("out/report.html").read_text()
+
+    @pytest.mark.parametrize("change", ["values", "outcome"])
+    def test_other_data_replace_nothing_unless_forced_and_then_all(self, change):
+        main(EVALUATE.split())
+        table = pd.read_csv("train.csv")
+        column = "label" if change == "outcome" else "g0"
+        table.assign(**{column: table[column].sample(frac=1, random_state=0).to_numpy()}).to_csv("b.csv", index=False)
+        other = EVALUATE.replace("train.csv", "b.csv")
+        assert "answer.json" in refusal(other)
+        main(f"{other} --force".split())
+        assert not [*Path("out").glob("[df]*/evaluate-train*")]
+
+    def test_the_papers_report_is_not_of_these_data(self):
+        main(EVALUATE.split())
+        shutil.rmtree("out/data")
+        assert "report.html" in refusal(EVALUATE)
+
+    def test_a_link_is_not_written_through(self):
+        put("out/notes.txt")
+        Path("out/report.html").symlink_to("notes.txt")
+        assert "report.html" in refusal(EVALUATE)

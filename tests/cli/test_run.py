@@ -1,6 +1,7 @@
 import runpy
 
 import pytest
+from snakemake.cli import parse_args
 
 from sievelab.cli.main import main
 from sievelab.locations import WORKFLOW_ROOT
@@ -26,7 +27,8 @@ def test_flags_reach_snakemake_in_order_and_packaged_files_are_found(tmp_path, m
     (tmp_path / "config/config.yaml").touch()
     monkeypatch.chdir(tmp_path)
     seen = []
-    monkeypatch.setattr("snakemake.cli.main", seen.extend)
+    monkeypatch.setattr("snakemake.cli.parse_args", lambda words: seen.extend(words) or parse_args([]))
+    monkeypatch.setattr("snakemake.cli.args_to_api", lambda *_: True)
     main(["run", *words.split()])
     assert " ".join(seen).replace(str(WORKFLOW_ROOT), "ROOT") == f"--snakefile=ROOT/Snakefile {expected}"
 

@@ -26,6 +26,7 @@ def run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def run(command):
+        (tmp_path / "out.csv").unlink(missing_ok=True)
         main([*command.split(), *([] if "--out" in command else ["--out", "out.csv"])])
         return pd.read_csv("out.csv")
 
@@ -67,19 +68,20 @@ def test_a_set_comes_with_its_evidence_and_symbols(run, files, tmp_path):
     X, y, _ = files
     (tmp_path / "genes.csv").write_text("probe,symbol\ng0,=A1\ng1,SEPT2\n")
     table = run(f"{SELECT} --method bh --param fdr=1e-3 --annotation genes.csv")
-    assert dict(zip(table["feature"], table["symbol"], strict=True)) == {"g0": "'=A1", "g1": "'SEPT2"}
+    assert dict(zip(table["feature"], table["symbol"], strict=True)) == {"g0": "'=A1", "g1": "SEPT2"}
     np.testing.assert_allclose(table["p_value"], sorted(stats.ttest_ind(X[y > 0], X[y < 0]).pvalue[:2]))
 
 
-@pytest.mark.parametrize("method", ["moderated", "bh"])
 @pytest.mark.parametrize("rare", [True, False])
-def test_a_list_that_chance_explains_draws_a_warning(run, capsys, method, rare):
+def test_rare_features_in_a_small_class_are_not_listed_by_chance(run, rare):
     rng, y = np.random.default_rng(0), np.arange(100) < 10
     X = (rng.random((100, 1000)) < 0.04).astype(float) if rare else rng.normal(size=(100, 1000))
     X[:, 0] += 3 * y
     save("train.csv", pd.DataFrame(X).add_prefix("g").add_prefix("s", axis=0), y)
-    assert run(f"{SELECT} --method {method}")["feature"][0] == "g0"
-    assert ("shuffled" in capsys.readouterr().err) == rare
+    listed = run(f"{SELECT} --method moderated").query("selected")["feature"]
+    assert listed[0] == "g0"
+    assert len(listed) <= 2
+    assert (len(run(f"{SELECT} --method moderated --param robust=false").query("selected")) > 2) == rare
 
 
 @pytest.mark.parametrize("flag", ["", "--transductive"])
@@ -167,13 +169,14 @@ def test_repeats_of_a_patient_are_no_further_evidence(run, files):
     pd.testing.assert_frame_equal(run(f"{SELECT} --method bh --threshold margin --group patient"), expected)
 
 
-def test_a_numeric_copy_of_the_label_draws_a_warning(run, files, capsys):
+def test_a_numeric_copy_of_the_label_is_left_out_and_named(run, files, capsys):
     X, y, _ = files
     run(f"{SELECT} --method pc")
-    assert "--ignore" not in capsys.readouterr().err
+    assert "--keep" not in capsys.readouterr().err
     save("train.csv", X.assign(dx_code=(y > 0) + 1), y)
     run(f"{SELECT} --method pc")
-    assert "Each class has one value of 'dx_code'" in capsys.readouterr().err
+    assert "--keep dx_code" in capsys.readouterr().err
+    assert "dx_code" not in pd.read_csv("out.csv")["feature"].tolist()
 
 
 # One takes no classes. The draws of the others depend on the number of columns, and a sparse file lacks the empty one.
@@ -191,8 +194,9 @@ def test_a_sparse_file_gives_what_a_dense_one_does(run, files, method):
     save("new.csv", U)
     dump_svmlight_file(X, y, "train.svm", zero_based=False)
     dump_svmlight_file(U, np.zeros(20), "new.svm", zero_based=False)
-    rankers = ("pc", "wr", "rfe", "mrmr", "relieff", "stability_lasso", "variance")
+    rankers = ("pc", "forward", "wr", "rfe", "mrmr", "relieff", "stability_lasso", "variance")
     size = "--size 6" if method in rankers or "scores" in BUILT_IN[method.split()[0]].use else ""
+    size += " --learner svm"
     dense = run(f"{PREDICT} --method {method} {size}")
     held_sparse = run(f"predict train.svm --unlabeled new.svm --method {method} {size}")
     np.testing.assert_allclose(held_sparse["decision"], dense["decision"], atol=0.01 if "--" in method else 1e-6)
@@ -241,11 +245,13 @@ def test_a_plugin_beside_its_config(run, files, tmp_path):
         (f"{SELECT} --method pc --out train.csv", "is one of the inputs"),
         (f"{SELECT} --method pc --out .", "is a folder"),
         (f"{PREDICT} --positive-fraction 0.5", "needs --transductive"),
-        (PREDICT, "new.csv: lacks 1 of the 30 features needed: 'g7'"),
+        (PREDICT, "new.csv: .*'g0'"),
+        (f"{SELECT} --method pc --size 99999", "--size 99,999"),
+        (f"{SELECT} --method rfe --param step", "--param"),
     ],
 )
 def test_mistakes_are_named_and_nothing_is_written(run, files, tmp_path, command, complaint):
-    save("new.csv", files[2].drop(columns="g7"))
+    save("new.csv", files[2].iloc[:, 7:])
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     with pytest.raises(SystemExit, match=complaint):
         run(command)

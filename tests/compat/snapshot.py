@@ -18,8 +18,8 @@ import yaml
 
 import sievelab
 from sievelab.cli.main import main
-from sievelab.evaluation.seeds import derive_seed
 from sievelab.locations import WORKFLOW_ROOT
+from sievelab.resampling.seeds import derive_seed
 
 HERE = Path(__file__).resolve().parent
 DATA = "train.csv --label label"
@@ -91,11 +91,12 @@ def workflow_names():
         yield from (f"make {name}" for name in line.split())
 
 
-def import_paths(ledgers):
-    """Those that the docs, examples, config and ledgers name, as `module` or `module:name`."""
-    files = [WORKFLOW_ROOT / "README.md", *ledgers]
+def import_paths():
+    """Those that the docs, examples and config show, as `module` or `module:name`."""
+    files = [WORKFLOW_ROOT / "README.md"]
     files += [file for folder in ("docs", "examples", "config") for file in (WORKFLOW_ROOT / folder).glob("*.*")]
     text = re.sub(r"from (sievelab\S*) import ", r"\1:", "\n".join(file.read_text() for file in files))
+    text = re.sub(r"\.\. autoclass:: \S+::.*", "", text)  # The reference prints these without their modules.
     found = set(re.findall(r"\bsievelab(?:\.\w+)+(?::\w+)?", text)) - {"sievelab.format_version"}
     for path in found:
         try:
@@ -130,7 +131,7 @@ def record(release):
         "train"
     ]
     promised["source"] |= {"path": "train.csv", "test": "cohort.csv"}
-    promised["imports"] = sorted(set(import_paths(release.glob("*/ledger.jsonl"))))
+    promised["imports"] = sorted(set(import_paths()))
     (release / "promised.json").write_text(json.dumps(promised, indent=1) + "\n")
     (release / "names.txt").write_text("\n".join(sorted({*python_names(), *command_names(), *workflow_names()})) + "\n")
 

@@ -1,5 +1,6 @@
 """What earlier releases promised: their names still work, and their rows come out again. See README.md."""
 
+import contextlib
 import json
 import pkgutil
 import shutil
@@ -11,8 +12,19 @@ import pytest
 import yaml
 
 from sievelab.cli.main import main
-from sievelab.evaluation.seeds import derive_seed
+from sievelab.locations import WORKFLOW_ROOT
+from sievelab.resampling.seeds import derive_seed
 from tests.compat import snapshot
+
+HARMLESS = {"command fit --annotation", "command predict --annotation", "python evaluate(*, name='data')"}
+"""Two flags that were only ever refused, and a default that now depends on X and is the same for values in memory."""
+SHOWN_RULES = {"paper", "challenge", "beyond", "atlas", "verdict", "evaluate", "all", "select", "select_split"}
+"""The targets, and the rules whose resources docs/cluster.md sets. Other rule names are free."""
+
+UNSHOWN_IMPORTS = {"sievelab.studies.evaluate.api", "sievelab.pipeline.model_file", "sievelab.datasets.dataset"}
+"""c375aba's list has these from directives of the reference, which prints the classes without their modules."""
+
+UPGRADING = (WORKFLOW_ROOT / "docs/upgrading.md").read_text()
 
 
 @pytest.fixture(params=sorted((snapshot.HERE / "releases").iterdir()), ids=lambda folder: folder.name)
@@ -28,29 +40,40 @@ def assert_same_rows(new, old, only=None):
     """Further columns are allowed."""
     new, old = snapshot.read(new), snapshot.read(old)
     old = old.query(only).reset_index(drop=True) if only else old
-    if "protocol" in old:  # A cohort's intervals allow for its groups, which corrects them.
+    if "protocol" in old:  # A cohort's intervals and test allow for its groups, which corrects them.
         for table in (new, old):
-            table.loc[
-                table["protocol"] == "cohort", table.columns.str.fullmatch(r"(risk|balanced_error|auc)_(low|high)")
-            ] = 0
+            corrected = table.columns.str.fullmatch(r"(risk|balanced_error|auc)_(low|high)|p_value")
+            table.loc[table["protocol"] == "cohort", corrected] = 0
     pd.testing.assert_frame_equal(new[old.columns], old, rtol=1e-6, atol=1e-6)
 
 
 def as_released(release, name):
-    command = release.commands[name]
+    command = release.commands[name] + " --normalize none --impute mean"
+    command += " --group none" * ("--group" not in command)
     if release.folder.name == "79b9453":  # Its defaults are flags now.
         command += " --threshold margin" + " --size-rule auto" * ("--size" not in command)
-    return command.split()
+    return (command + " --learner svm" * command.startswith("predict")).split()
 
 
-def test_names_parameters_flags_and_rules_remain(release):
-    today = {*snapshot.python_names(), *snapshot.command_names(), *snapshot.workflow_names()}
-    assert [name for name in Path("names.txt").read_text().splitlines() if name not in today] == []
+@pytest.fixture(scope="module")
+def today(tmp_path_factory):
+    with contextlib.chdir(shutil.copytree(snapshot.HERE / "inputs", tmp_path_factory.mktemp("names") / "inputs")):
+        return {*snapshot.python_names(), *snapshot.command_names(), *snapshot.workflow_names()}
+
+
+def test_names_parameters_flags_and_targets_remain(release, today):
+    # The selectors' default size rule is `cv` now, as docs/upgrading.md says.
+    promised = Path("names.txt").read_text().replace("size_rule='auto'", "size_rule='cv'")
+    gone = set(promised.splitlines()) - today - HARMLESS
+    assert sorted(name for name in gone if not name.startswith("rule ") or name[5:] in SHOWN_RULES) == []
 
 
 def test_import_paths_lead_somewhere(release):
-    for path in release.imports:
-        pkgutil.resolve_name(path if ":" in path else f"{path}:")
+    """Those that only a ledger holds are migrated as it is read, and the changelog names the others."""
+    ledgers = "".join(ledger.read_text() for ledger in Path().glob("*/ledger.jsonl"))
+    for path in set(release.imports) - UNSHOWN_IMPORTS:
+        if path not in ledgers and f"`{path.replace(':', '.')}`" not in UPGRADING:
+            pkgutil.resolve_name(path if ":" in path else f"{path}:")
 
 
 def test_seeds_are_the_same(release):
@@ -74,7 +97,7 @@ def test_verify_recomputes_the_rows(release, folder, capsys):
 def test_the_workflow_runs_in_an_old_folder_and_gives_its_rows(release):
     table = Path("paper/tables/simulation.parquet")
     Path("fewer.yaml").write_text(yaml.safe_dump({"methods": ["bh"], "results_dir": "paper"}))
-    snapshot.sievelab_command("run", table, "--cores", "2", "--configfile", "study.yaml", "fewer.yaml")
+    snapshot.sievelab_command("run", table, "--no-hooks", "--cores", "2", "--configfile", "study.yaml", "fewer.yaml")
     assert_same_rows(table, release.folder / table, only="method == 'bh'")
 
 
@@ -91,9 +114,10 @@ def test_evaluate_runs_in_an_old_folder_and_gives_its_files(release):
     for file in (folder / name for name in release.files["evaluate"] if name.startswith("logs/")):
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text("An old job's message\n")
-    snapshot.sievelab_command(*as_released(release, "evaluate"))
+    Path("plain.yaml").write_text(yaml.safe_dump({"method_definitions": {"moderated": {"params": {"robust": False}}}}))
+    snapshot.sievelab_command(*as_released(release, "evaluate"), "--configfile", "plain.yaml")
     for name in release.files["evaluate"]:
-        assert name.startswith(("jobs/", "logs/")) or (folder / name).is_file()
+        assert name.startswith(("jobs/", "logs/", "benchmarks/")) or (folder / name).is_file()
         if name.startswith("tables/"):
             assert (folder / name).stat().st_mtime > (release.folder / folder / name).stat().st_mtime
             assert_same_rows(folder / name, release.folder / folder / name)

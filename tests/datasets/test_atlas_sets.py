@@ -46,16 +46,16 @@ def test_samples_are_joined_by_id_and_kept_by_class():
     assert "tissue" not in task.sample_info
 
 
-@pytest.mark.parametrize(("change", "message"), [({"shape": (3, 2)}, "shape"), ({"total": 33.01}, "add up to 33,")])
+@pytest.mark.parametrize(("change", "message"), [({"shape": (3, 2)}, "shape"), ({"total": 33.01}, "33,.*33.01")])
 def test_a_wrong_shape_or_sum_is_refused(change, message):
     with pytest.raises(SievelabError, match=message):
         assemble(replace(TOY, **change), TABLES)
 
 
 def test_an_unknown_or_absent_set_is_named(tmp_path):
-    with pytest.raises(SievelabError, match=r"no set 'golub'.*golub_leukemia"):
+    with pytest.raises(SievelabError, match=r"'golub'.*golub_leukemia"):
         load_atlas_set("golub")
-    with pytest.raises(SievelabError, match="alon_colon data set is missing"):
+    with pytest.raises(SievelabError, match=r"(?s)alon_colon.*alon\.RData"):
         load_atlas_set("alon_colon", search_paths=[], download_dir=tmp_path)
 
 

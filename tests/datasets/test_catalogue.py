@@ -4,11 +4,12 @@ import pytest
 import yaml
 
 from sievelab.datasets.atlas import declarations
-from sievelab.datasets.catalogue import load_catalogue, local_files, offline, verify
+from sievelab.datasets.catalogue import load_catalogue, offline
 from sievelab.errors import SievelabError
 from sievelab.locations import WORKFLOW_ROOT
 
 SHARED = WORKFLOW_ROOT.parent / "shared"
+CATALOGUE = load_catalogue()
 FILE = {"url": "http://127.0.0.1/a", "sha256": "a" * 64}
 
 
@@ -17,8 +18,7 @@ def listing(files):
 
 
 def test_every_address_is_pinned_to_a_commit():
-    catalogue = load_catalogue()
-    assert set(catalogue) == {
+    assert set(CATALOGUE) == {
         "prostate",
         "prostate_kentridge_arff",
         "arcene",
@@ -27,35 +27,35 @@ def test_every_address_is_pinned_to_a_commit():
         "gisette",
         "madelon",
     } | {declared.entry for declared in declarations().values()}
-    for entry in catalogue.values():
+    for entry in CATALOGUE.values():
         assert entry.credit and entry.source and entry.licence
-        for file in entry.files:
+        for file in entry.files.values():
             assert re.fullmatch(r"https://.+/[0-9a-f]{40}/.+", file.url)
             assert file.optional or (file.sha256 and file.bytes)
 
 
-@pytest.mark.parametrize("entry", load_catalogue().values(), ids=lambda entry: entry.name)
-def test_the_real_files_match(entry):
-    copies = local_files(entry, [WORKFLOW_ROOT / "data/raw", *SHARED.glob("*"), SHARED / "atlas/files"])
-    needed = [file for file in entry.files if file.sha256]
-    if not all(copies[file.name] for file in needed):
-        pytest.skip(f"the {entry.name} files are in neither data/raw nor ../shared")
-    assert [verify(copies[file.name][0], file).sha256 for file in needed] == [file.sha256 for file in needed]
+@pytest.mark.parametrize(("name", "entry"), CATALOGUE.items(), ids=CATALOGUE)
+def test_the_real_files_match(name, entry):
+    found, skipped = entry.find(name, [WORKFLOW_ROOT / "data/raw", *SHARED.glob("*"), SHARED / "atlas/files"])
+    if not (found or skipped):
+        pytest.skip(f"the {name} files are in neither data/raw nor ../shared")
+    assert skipped == []
+    assert found.keys() >= {file for file, remote in entry.files.items() if not remote.optional}
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "expected a mapping"),
-        ("toy: [", "line 1: not valid YAML"),
-        ("toy: {credit: Nobody}", "toy: needs files"),
-        (listing({"sub/a": FILE}), "'sub/a' is not a plain name"),
-        (listing({"a": FILE | {"size": 3}}), "toy: a: unknown key 'size'"),
-        (listing({"a": {"url": FILE["url"]}}), "needs sha256 or git_blob"),
-        (listing({"a": FILE | {"sha256": "abc"}}), "sha256 must be"),
-        (listing({"a": FILE | {"url": "a.gz"}}), "url must be"),
-        (listing({"a": FILE | {"bytes": "3 MB"}}), "bytes must be"),
-        (listing({"a": FILE | {"optional": "maybe"}}), "optional must be"),
+        ("", ""),
+        ("toy: [", "line 1"),
+        ("toy: {credit: Nobody}", "toy: files"),
+        (listing({"sub/a": FILE}), "sub/a"),
+        (listing({"a": FILE | {"size": 3}}), "toy.*a: size"),
+        (listing({"a": {"url": FILE["url"]}}), "toy.*a.*sha256.*git_blob"),
+        (listing({"a": FILE | {"sha256": "abc"}}), "a: sha256"),
+        (listing({"a": FILE | {"url": "a.gz"}}), "a: url"),
+        (listing({"a": FILE | {"bytes": "3 MB"}}), "a: bytes"),
+        (listing({"a": FILE | {"optional": "maybe"}}), "a: optional"),
     ],
 )
 def test_a_faulty_catalogue_is_refused_by_place(tmp_path, text, message):

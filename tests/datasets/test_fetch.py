@@ -2,10 +2,12 @@
 
 import gzip
 import hashlib
+import json
 import os
 import random
 import threading
 from contextlib import suppress
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -13,12 +15,12 @@ import yaml
 
 from scripts import fetch
 from sievelab.datasets import download
-from sievelab.datasets.attempts import next_attempt
-from sievelab.datasets.catalogue import load_catalogue
-from sievelab.datasets.status import read_status, read_verified
+from sievelab.datasets.status import read_status, verified_copy
 from sievelab.errors import SievelabError
+from sievelab.runtime.fetching import Fetching
+from sievelab.runtime.settings import Datasets
 
-BODY = gzip.compress(random.Random(0).randbytes(50_000))
+BODY = gzip.compress(random.Random(0).randbytes(50_000), mtime=0)
 SHA256 = hashlib.sha256(BODY).hexdigest()
 GIT_BLOB = hashlib.sha1(b"blob %d\0" % len(BODY) + BODY).hexdigest()
 
@@ -63,7 +65,7 @@ class Project:
 
     def __init__(self, root, server):
         self.root, self.server = root, server
-        self.local, self.downloads, self.status = root / "local", root / "raw" / "toy", root / "toy.json"
+        self.local, self.downloads, self.status = root / "local", root / "raw" / "toy", root / "toy.status.json"
         self.local.mkdir()
         self.list_files({"a.gz": {"sha256": SHA256, "bytes": len(BODY)}})
 
@@ -72,21 +74,22 @@ class Project:
         files = {name: {"url": f"{address}/{name}", **fields} for name, fields in files.items()}
         (self.root / "catalogue.yaml").write_text(yaml.safe_dump({"toy": {"credit": "Nobody", "files": files}}))
 
-    def attempt(self):
-        return next_attempt(self.status, load_catalogue(self.root / "catalogue.yaml")["toy"], [self.local])
-
-    def fetch(self, **changes):
-        settings = {
-            "name": "toy",
+    @property
+    def settings(self):
+        return {
             "search_paths": [str(self.local)],
             "download_dir": str(self.downloads.parent),
             "catalogue": str(self.root / "catalogue.yaml"),
             "required": False,
-            "attempt": self.attempt(),
             "timeout": 10,
             "retries": 2,
         }
-        fetch.run(**settings | changes, status=self.status)
+
+    def attempt(self, **changes):
+        return Fetching(Datasets(**self.settings | changes), self.root).attempt("toy")
+
+    def fetch(self, **changes):
+        fetch.run(**self.settings | {"name": "toy", "attempt": self.attempt()} | changes, status=self.status)
         return read_status(self.status)
 
 
@@ -119,7 +122,7 @@ def test_a_download_is_verified_and_made_once(project, server):
     assert (status.available, status.message, status.missing, status.credit) == (True, "", (), "Nobody")
     file = status.files["a.gz"]
     assert (file.path, file.sha256, file.bytes) == (project.downloads / "a.gz", SHA256, len(BODY))
-    assert read_verified(status, "a.gz") == BODY
+    assert verified_copy(status, "a.gz")[1] == BODY
     assert project.attempt() == status.attempt == 0
     assert project.fetch().available
     assert server.requests == ["a.gz"]
@@ -128,20 +131,21 @@ def test_a_download_is_verified_and_made_once(project, server):
 @pytest.mark.parametrize(
     ("step", "reason", "tries"),
     [
-        ("truncated", "broke before the end", 3),
-        ("truncated silently", "wrong size: 100 bytes", 3),
-        ("wrong", "wrong checksum", 3),
-        ("oversized", "sent more than", 3),
-        (503, "HTTP 503", 3),
-        (404, "HTTP 404", 1),
+        ("truncated", "IncompleteRead", 3),
+        ("truncated silently", f"{len(BODY):,}", 3),
+        ("wrong", SHA256[:12], 3),
+        ("oversized", f"{len(BODY):,}", 3),
+        (503, "503", 3),
+        (404, "404", 1),
     ],
 )
 def test_a_failed_download_is_explained_and_leaves_nothing(project, server, step, reason, tries):
     server.script["a.gz"] = [step]
     status = project.fetch()
     assert (status.available, status.missing, status.files) == (False, ("a.gz",), {})
-    assert reason in status.message
-    assert f"Put these files in {project.downloads} and run again:\n  a.gz from http://127.0.0.1" in status.message
+    (note,) = status.notes
+    assert reason in note
+    assert all(part in status.message for part in (note, str(project.downloads), f"{server.server_port}/a.gz"))
     assert len(server.requests) == tries
     assert list(project.downloads.iterdir()) == []
     assert project.attempt() == 1
@@ -150,7 +154,7 @@ def test_a_failed_download_is_explained_and_leaves_nothing(project, server, step
 @pytest.mark.parametrize("step", ["stall", "drip", "dripping header"])
 def test_a_slow_server_is_given_up(project, server, step):
     server.script["a.gz"] = [step]
-    assert "timed out" in project.fetch(timeout=0.3, retries=0).message
+    assert "0.3 s" in project.fetch(timeout=0.3, retries=0).notes[0]
     assert list(project.downloads.iterdir()) == []
 
 
@@ -162,26 +166,26 @@ def test_a_silent_server_is_not_asked_for_the_other_files(project, server):
 
 
 def test_retries_back_off_until_one_succeeds(project, server, pauses):
-    server.script["a.gz"] = [500, "truncated", "whole"]
-    assert project.fetch().available
-    assert pauses == [1, 2]
+    server.script["a.gz"] = [500, "truncated", 429, "whole"]
+    assert project.fetch(retries=5).available
+    assert pauses == [1, 2, 4]
 
 
 def test_a_file_of_unknown_size_is_bounded_too(project, monkeypatch):
     project.list_files({"a.gz": {"sha256": SHA256}})
     monkeypatch.setattr(download, "SIZE_BOUND", 1000)
-    assert "more than 1,000 bytes" in project.fetch().message
+    assert "1,000" in project.fetch().notes[0]
 
 
 def test_a_download_folder_that_cannot_be_made_is_named(project):
     project.downloads.parent.write_text("a file")
-    assert f"cannot write to {project.downloads}" in project.fetch().message
+    assert str(project.downloads) in project.fetch().notes[0]
 
 
 def test_offline_makes_no_request_and_picks_files_up_later(project, server, monkeypatch):
     monkeypatch.setenv("SIEVELAB_OFFLINE", "1")
-    assert "SIEVELAB_OFFLINE forbids downloads" in project.fetch().message
-    assert project.attempt() == 0
+    assert "SIEVELAB_OFFLINE" in project.fetch().message
+    assert (project.attempt(), project.attempt(required=True)) == (0, 1)
 
     project.downloads.mkdir(parents=True)
     (project.downloads / "a.gz").write_bytes(BODY)
@@ -193,13 +197,13 @@ def test_offline_makes_no_request_and_picks_files_up_later(project, server, monk
 
 def test_a_required_set_that_is_missing_is_an_error(project, server):
     server.script["a.gz"] = [404]
-    with pytest.raises(SievelabError, match=r"(?s)toy data set is missing.*HTTP 404.*Put these files"):
+    with pytest.raises(SievelabError, match=r"(?s)toy.*404.*a\.gz"):
         project.fetch(required=True)
     assert not project.status.exists()
 
 
 def test_an_unknown_set_is_refused(project):
-    with pytest.raises(SievelabError, match=r"no data set 'tyo' \(known: toy\)"):
+    with pytest.raises(SievelabError, match=r"'tyo'.*toy"):
         project.fetch(name="tyo")
 
 
@@ -209,7 +213,7 @@ def test_a_wrong_copy_is_named_and_left_alone(project, server):
     wrong.write_bytes(BODY[::-1])
     status = project.fetch()
     assert status.files["a.gz"].path == project.downloads / "a.gz"
-    assert f"Skipped {wrong} (wrong checksum" in status.notes[0]
+    assert str(wrong) in status.notes[0]
     assert wrong.read_bytes() == BODY[::-1]
 
     (project.local / "a.gz").write_bytes(BODY)
@@ -220,10 +224,10 @@ def test_a_wrong_copy_is_named_and_left_alone(project, server):
 def test_a_damaged_download_is_refused_and_then_replaced(project):
     status = project.fetch()
     (project.downloads / "a.gz").write_bytes(b"damaged")
-    with pytest.raises(SievelabError, match=r"a\.gz: its checksum no longer matches"):
-        read_verified(status, "a.gz")
+    with pytest.raises(SievelabError, match=r"a\.gz.*checksum"):
+        verified_copy(status, "a.gz")
     assert project.attempt() == 1
-    assert read_verified(project.fetch(), "a.gz") == BODY
+    assert verified_copy(project.fetch(), "a.gz")[1] == BODY
 
 
 @pytest.mark.parametrize("change", ["edited", "removed", "catalogue"])
@@ -252,7 +256,7 @@ def test_the_same_content_calls_for_no_attempt(project, change):
     if change == "moved":
         copy.unlink()
     assert project.attempt() == 4
-    assert read_verified(status, "a.gz") == BODY
+    assert verified_copy(status, "a.gz")[1] == BODY
 
 
 @pytest.mark.parametrize(("step", "missing"), [("whole", ()), ("wrong", ("extra.gz",))])
@@ -274,6 +278,14 @@ def test_an_optional_file_is_tried_once_downloads_are_allowed(project, server, m
 @pytest.mark.parametrize("text", ["", "[]", "{}", '{"files": 3}'])
 def test_a_damaged_status_is_named_and_does_not_stop_the_next_run(project, text):
     project.status.write_text(text)
-    with pytest.raises(SievelabError, match=r"toy\.json: damaged"):
+    with pytest.raises(SievelabError, match=r"toy\.status\.json"):
         read_status(project.status)
     assert project.attempt() == 0
+
+
+def test_a_stored_status_with_stamps_and_no_search_paths_opens(project):
+    status = project.fetch(attempt=3)
+    record = json.loads(project.status.read_text()) | {"stamps": {str(project.downloads / "a.gz"): "1:2"}}
+    del record["search_paths"]
+    project.status.write_text(json.dumps(record))
+    assert read_status(project.status) == replace(status, search_paths=())

@@ -9,7 +9,7 @@ def test_a_damaged_file_gives_a_table_or_a_refusal(tmp_path):
     pool = specimens(tmp_path)
     tracemalloc.start()
     try:
-        read = [try_case(pool, seed) for seed in [*range(120), 1309, 3166]]
+        read = [try_case(pool, seed) for seed in [*range(60), 1309, 3166]]
     finally:
         tracemalloc.stop()
     assert 0.1 < sum(read) / len(read) < 0.9

@@ -18,7 +18,7 @@ def test_the_most_variable_stay_in_order_and_ties_go_to_the_first():
 
 @pytest.mark.parametrize("count", [0, 5])
 def test_an_impossible_count_is_refused(count):
-    with pytest.raises(SievelabError, match=f"toy: cannot keep {count} of its 4 features"):
+    with pytest.raises(SievelabError, match=f"toy.* {count} .* 4 "):
         keep_most_variable(DATA, count)
 
 

@@ -9,7 +9,7 @@ from sievelab.task.task import Task
 
 
 @pytest.mark.parametrize(
-    ("order", "complaint"), [([0, 1, 2], None), ([1, 0, 2], "sample 1 is not among"), ([0, 1], "it has 2 features")]
+    ("order", "complaint"), [([0, 1, 2], None), ([1, 0, 2], "copy.csv.*sample 1"), ([0, 1], "copy.csv.* 2 .* 3")]
 )
 def test_names_are_taken_only_from_a_true_copy(sample, tmp_path, order, complaint):
     X, y = sample(8, 3)

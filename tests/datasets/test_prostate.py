@@ -16,7 +16,7 @@ from sievelab.task.stored import read_task
 def look_in(search_paths, download_dir):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SIEVELAB_OFFLINE", "1")
-        return acquire(load_catalogue()["prostate"], search_paths, download_dir, attempt=0, timeout=1, retries=0)
+        return acquire("prostate", load_catalogue()["prostate"], search_paths, download_dir, timeout=1, retries=0)
 
 
 def prepare(status, folder, *, standardize_arrays=False):
@@ -63,7 +63,7 @@ def test_a_file_that_changed_after_it_was_found_is_refused(status, tmp_path):
         (tmp_path / name).write_bytes(file.path.read_bytes())
     copied = look_in([], tmp_path)
     (tmp_path / "prostate.train.rda").write_bytes(b"other data")
-    with pytest.raises(SievelabError, match=r"prostate\.train\.rda: its checksum no longer matches"):
+    with pytest.raises(SievelabError, match=r"prostate\.train\.rda.*checksum"):
         prepare(copied, tmp_path)
 
 

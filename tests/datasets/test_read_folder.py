@@ -8,8 +8,7 @@ import pytest
 
 from sievelab import SievelabError, read_dataset
 from sievelab.cli.main import main
-from sievelab.studies.evaluate.plan import SourcePlan
-from sievelab.studies.evaluate.settings import DataSource
+from sievelab.evaluation.inputs import Inputs
 from tests.datasets.writers import htseq, lines, put, salmon, star
 
 IDS, Y = ["S1", "S2", "S3", "S4", "S10", "S11"], ["ill"] * 3 + ["well"] * 3
@@ -55,7 +54,7 @@ def test_a_gdc_download_joins_its_sample_sheet(tmp_path):
         put(tmp_path / folder / "annotations.txt", "id\tnotes\n")
         rows.insert(0, [folder, name, "TCGA-LUAD", sample, Y[number]])
     put(tmp_path / "MANIFEST.txt", "id\tfilename\n")
-    columns = ["File ID", "File Name", "Project ID", "Sample ID", "Sample Type"]
+    columns = ["File ID", "File Name", "Project ID", "Sample ID", "Tissue Type"]
     sheet = put(tmp_path / "gdc_sample_sheet.tsv", lines([columns, *rows]))
     data = read_dataset(tmp_path, sheet)
     check(data)
@@ -83,6 +82,27 @@ def test_featurecounts_heads_each_file_with_its_sample(tmp_path, sheet):
     check(read_dataset(tmp_path / "in", sheet))
 
 
+@pytest.mark.parametrize("corner", ["gene", "locus", ""])
+def test_a_header_is_decided_for_all_files_though_some_samples_are_numbers(tmp_path, corner):
+    ids = ["1", "2", "3", "4", "S10", "S11"]
+    for sample, (_, values) in zip(ids, FRAME.iterrows(), strict=True):
+        put(tmp_path / f"in/{sample}.txt", lines([[corner, sample], *values.items()]))
+    check(read_dataset(tmp_path / "in", put(tmp_path / "y.csv", lines(zip(ids, Y, strict=True), ","))))
+
+
+@pytest.mark.parametrize("sample", ["S1", "S3"])
+def test_a_first_line_without_a_value_is_no_title(counts, sheet, sample):
+    put(counts / f"{sample}.counts.txt", "TP53\tNA\nMYC\t2\nEGFR\t3\n")
+    data = read_dataset(counts, sheet)
+    assert np.argwhere(np.isnan(data.X)).tolist() == [[IDS.index(sample), 0]] and data.X.shape == (6, 3)
+
+
+def test_a_first_feature_is_no_header_whatever_its_name_and_annotation(tmp_path, sheet):
+    for sample, values in FRAME.rename(columns={"TP53": "NO"}).iterrows():
+        put(tmp_path / f"in/{sample}.txt", lines([name, "about it", value] for name, value in values.items()))
+    np.testing.assert_array_equal(read_dataset(tmp_path / "in", sheet).X, FRAME)
+
+
 def test_features_are_aligned_by_name_and_the_sheet_may_lie_among_the_files(counts, sheet):
     put(counts / "S2.counts.txt", lines(FRAME.loc["S2"][::-1].items()))
     put(counts / "._S2.counts.txt", "\0")
@@ -103,7 +123,7 @@ def test_subfolders_are_classes_on_request(tmp_path):
         ("TP53\t1\nMYC\t2\nEGFR\t3\nKRAS\t4\n", "adds 'KRAS'"),
         ("TP53\t1\nMYC\t2\nEGFR\t3\nMYC\t4\n", "names are repeated"),
         ("TP53\t1\nMYC\tlow\nEGFR\t3\n", "line 2: 'low'"),
-        ("TP53\t1\t2\nMYC\t2\t3\nEGFR\t3\t4\n", "--value-column"),
+        ("TP53\t1\t2\nMYC\t2\t3\nEGFR\t3\t4\n", "3 columns"),
         ("gene\ttpm\nTP53\t1\nMYC\t2\nEGFR\t3\n", "headed 'tpm'|'tpm' in"),
         ("", "empty"),
     ],
@@ -124,7 +144,7 @@ def test_labels_never_go_by_the_order_of_files(tmp_path, counts, text):
 
 def test_commands_take_folders_and_spare_their_files(tmp_path, counts, sheet):
     new = htseq(tmp_path / "new", FRAME.iloc[[0, 5]].set_axis(["A", "B"]), None).path
-    main(["predict", str(counts), "--labels", str(sheet), "--unlabeled", str(new), "--out", "out.csv"])
+    main(["predict", str(counts), "--labels", str(sheet), "--unlabeled", str(new), "--learner=ridge", "--out=out.csv"])
     assert pd.read_csv("out.csv")[["sample", "label"]].to_numpy().tolist() == [["A", "ill"], ["B", "well"]]
     with pytest.raises(SystemExit, match="one of the inputs"):
         main(["select", str(counts), "--method=pc", "--labels", str(sheet), "--out", str(counts / "S1.counts.txt")])
@@ -132,7 +152,7 @@ def test_commands_take_folders_and_spare_their_files(tmp_path, counts, sheet):
 
 def test_a_folders_checksum_follows_the_names_and_contents_of_its_samples(counts):
     def checksum():
-        return SourcePlan("", DataSource(path=str(counts)), None).files()[0]["sha256"]
+        return Inputs.of(counts, {}, {}, ()).describe_files()[0]["sha256"]
 
     first = checksum()
     put(counts / "notes.md", "unrelated")

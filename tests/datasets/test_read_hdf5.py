@@ -50,7 +50,7 @@ def test_layers_and_raw_are_picked_by_name(tmp_path):
     assert read_dataset(given, label="state", sheet="raw").feature_names == tuple(VAR.index)
     path = write_h5ad(tmp_path / "a.h5ad", None, OBS, VAR, layers={"counts": X + 1})
     np.testing.assert_array_equal(read_dataset(path, label="state", sheet="counts").X, X + 1)
-    with pytest.raises(SievelabError, match=r"no matrix 'X'.*--sheet NAME: 'counts'"):
+    with pytest.raises(SievelabError, match=r"'X'.*'counts'.*--sheet"):
         read_dataset(path)
 
 
@@ -95,3 +95,12 @@ def test_a_matlab_object_is_not_taken_for_six_labels(tmp_path):
         file["Y"].attrs.update(MATLAB_class=np.bytes_("categorical"), MATLAB_object_decode=3)
     data = read_dataset(path, orientation="samples-in-rows", unlabeled=True)
     assert data.y is None and "'Y'" in data.notes[0]
+
+
+@pytest.mark.parametrize("labels", [list("ABABAB"), "ABABAB"], ids=["cells", "characters"])
+@pytest.mark.parametrize("as_row", [True, False])
+def test_one_letter_labels_in_matlab_73(tmp_path, labels, as_row):
+    with h5py.File(path := write_mat73(tmp_path / "a.mat", X=X, Z=labels), "r+") as file:
+        file["Y"] = file["Z"][()] if as_row else file["Z"][()].T
+        file["Y"].attrs.update(file.pop("Z").attrs)
+    assert read_dataset(path).y.tolist() == list("ABABAB")

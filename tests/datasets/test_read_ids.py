@@ -1,8 +1,5 @@
 """Labels that have ids meet their samples by them, or the read is refused."""
 
-import shutil
-import subprocess
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -151,7 +148,7 @@ def test_a_header_alone_holds_no_labels(table, labels, top):
         read_dataset(table(frame()), labels([], top, []))
 
 
-@pytest.mark.parametrize("word", ["[Not Available]", "Unknown", "not reported", "'--", "[Discrepancy]", "-666"])
+@pytest.mark.parametrize("word", ["[Not Available]", "Unknown", "not reported", "[Discrepancy]", "-666"])
 def test_an_unknown_class_is_no_class_beside_two_others(table, word):
     data = read_dataset(table(frame().assign(state=[word, *Y[1:]]), index=False))
     assert (data.classes, data.sample_ids[0]) == ({"a": 3, "b": 4}, "2")
@@ -163,7 +160,6 @@ def test_a_mark_for_missing_values_spares_labels_and_ids(table):
         table(frame().assign(state=["0", "nd"] * 4, g=[0.5, 0] * 4)), label="state", missing=["0", "nd"]
     )
     assert (data.classes, data.sample_ids[0], np.isnan(data.X).sum()) == ({"0": 4, "nd": 4}, "0", 4)
-    assert "'nd' is still a class" in data.warnings[0]
 
 
 def test_a_second_set_s_label_under_another_name(table, labels):
@@ -188,18 +184,23 @@ repeated <- d; names(repeated)[2] <- "TP53"; saveRDS(repeated, "repeated.rds")
 scaled <- d; scaled$MYC <- scale(d$MYC, FALSE, FALSE); saveRDS(scaled, "scaled.rds")
 saveRDS(data.frame(state = d$state, x = I(X)), "nested.rds")
 numbered <- d[1:3]; rownames(numbered) <- 101:108; saveRDS(numbered, "numbered.rds")
+bits <- function(...) structure(readBin(as.raw(rbind(...)), "double", 8, endian = "little"), class = "integer64")
+long <- d; long$sample <- bits(1:8, 0, 0, 0, 0, 0, 0, 16)
+long$n <- bits(c(0, 9, 2:7), 1 * (1:8 > 1), 0, 0, 0, 0, 0, 128 * (1:8 == 1))
+rownames(long) <- NULL; saveRDS(long, "integer64.rds")
 saveRDS(cbind(numbered, who = rownames(X), state = d$state), "subset.rds")
 """
 
 
-@pytest.mark.skipif(not shutil.which("Rscript"), reason="R writes these files, and is not installed")
-def test_what_r_writes(tmp_path, labels):
-    (tmp_path / "write.R").write_text(R_FILES % ", ".join(map(str, X.T.ravel())))
-    subprocess.run(["Rscript", "--vanilla", "write.R"], cwd=tmp_path, check=True)
+def test_what_r_writes(tmp_path, labels, run_r):
+    run_r("base", R_FILES % ", ".join(map(str, X.T.ravel())), tmp_path)
     for name in ("workspace.rda", "factor.rds", "frame.rds", "repeated.rds", "scaled.rds", "nested.rds", "subset.rds"):
         data = read_dataset(tmp_path / name)
         check(data)
         assert data.sample_ids[0] == "s1", name
     check(read_dataset(tmp_path / "numbered.rds", labels(range(101, 109))))
+    data = read_dataset(tmp_path / "integer64.rds")
+    assert data.sample_ids[0] == str(2**60 + 1)
+    np.testing.assert_array_equal(data.X[:3, 3], [np.nan, 265, 258])
     with pytest.raises(SievelabError, match="names of 'y'"):
         read_dataset(tmp_path / "strangers.rds")

@@ -176,9 +176,12 @@ def test_metaphlan_and_dia_nn_name_their_features(file, header, cells):
     assert (list(data.feature_names), list(data.sample_ids)) == (GENES, SAMPLES)
 
 
-def test_mwtab_is_named(file):
-    with pytest.raises(SievelabError, match="mwTab"):
-        read_dataset(file("#METABOLOMICS WORKBENCH STUDY_ID:ST1", "VERSION\t1"))
+def test_mwtab(file):
+    table = [["Samples", *SAMPLES], ["Factors", *Y], *columns()]
+    top = ["#METABOLOMICS WORKBENCH STUDY_ID:ST1", "VERSION\t1", "MS_METABOLITE_DATA_START"]
+    check(read_dataset(file(*top, *table, "MS_METABOLITE_DATA_END", "METABOLITES_START", ["TP53", 101, 5001])))
+    with pytest.raises(SievelabError, match="cut short"):
+        read_dataset(file(*top, *table))
 
 
 @pytest.mark.parametrize("flip", [list, flipped])
@@ -270,3 +273,11 @@ def test_the_labels_may_be_another_sheet_of_the_workbook(tmp_path):
     with pytest.raises(SievelabError, match="--labels-sheet"):
         read_dataset(path, path, sheet="values")
     check(read_dataset(path, path, sheet="values", labels_sheet="samples"))
+
+
+@pytest.mark.parametrize("cell", ["12%", "> ULOQ", "about {}"])
+def test_a_refusal_is_short_and_does_not_advise_losing_measurements(file, cell):
+    rows = [[f"gene{n}", *X[1:, 0], cell.format(n)] for n in range(300)]
+    with pytest.raises(SievelabError) as refusal:
+        read_dataset(file(*flipped([["id", *SAMPLES], ["class", *Y], *columns(), *rows])))
+    assert len(str(refusal.value)) < 500 and "--missing" not in str(refusal.value)

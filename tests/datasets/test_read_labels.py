@@ -35,6 +35,8 @@ def file(tmp_path):
         "B\nA\nB\nA\n",
         "state\nB\nA\nB\nA\n",
         "B A B A\n",
+        "Cohort 2\n\ngroup\nB\nA\nB\nA\n",
+        "Who,What\nid,class\nS1,A\nS2,B\nS3,A\nS4,B\n",
         ",state\n0,B\n1,A\n2,B\n3,A\n",
         "id,class,a,b,c,d,e\nS1,A,u,u,u,u,u\nS2,B,u,u,u,u,u\nS3,A,u,u,u,u,u\nS4,B,,,,,\n",
     ],

@@ -23,7 +23,15 @@ def check(data, genes=GENES):
 
 
 @pytest.mark.parametrize(
-    "header", ["sample,gene,value,class", "Run,name,Count,state", "patient,kind,pg/ml,state", "who,Analyte,x,state"]
+    "header",
+    [
+        "Details,,,Values\nsample,gene,value,class",
+        "Details,,Values,\nsample,gene,value,class",
+        "sample,gene,value,class",
+        "Run,name,Count,state",
+        "patient,kind,pg/ml,state",
+        "who,Analyte,x,state",
+    ],
 )
 def test_names_settle_the_columns(file, header):
     check(read_dataset(file(header)))
@@ -185,3 +193,12 @@ def test_columns_of_calls_are_not_searched_for_values(file, monkeypatch):
     rows = [[f"{n}_at", *(cell for _ in SAMPLES for cell in (n * n, "APM"[rng.integers(3)]))] for n in range(60)]
     header = "probe," + ",".join(f"{sample},call" for sample in SAMPLES)
     assert read_dataset(file(header, rows), unlabeled=True).X.shape == (6, 60)
+
+
+@pytest.mark.parametrize("header", ["cell type,gene,count", "celltype,symbol,n", "a,b,c"])
+@pytest.mark.parametrize("options", [{}, {"label": "1"}])
+def test_a_long_table_without_samples_is_refused(file, header, options):
+    rng = np.random.default_rng(0)
+    rows = [[kind, f"G{gene}", rng.poisson(20)] for kind in "TB" * 5 for gene in range(12)]
+    with pytest.raises(SievelabError, match="long table"):
+        read_dataset(file(header, rows), **options)

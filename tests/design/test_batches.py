@@ -3,12 +3,11 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from sievelab.errors import SievelabError
-from sievelab.evaluation import splits
-from sievelab.learners import adaptive, ridge, svm
+from sievelab.learners import adaptive, forest, ridge, svm
 from sievelab.methods.none import keep_everything
-from sievelab.pipeline.batches import BatchAdjustment
 from sievelab.pipeline.pipeline import Pipeline
-from sievelab.pipeline.preprocessing import Steps
+from sievelab.pipeline.preprocessing import Steps, fit_preprocessor
+from sievelab.resampling import splits
 
 
 def on_batches(rng, sizes, tie):
@@ -43,17 +42,18 @@ def test_noise_in_batches_of_any_size_predicts_nothing(rng, task_of, learner, si
     assert held_out_auc(tasks, learner.Learner(), Steps()) == pytest.approx(0.5, abs=0.1)
 
 
-def test_what_a_whole_batch_lacks_does_not_give_its_class_away(rng, task_of):
+@pytest.mark.parametrize("learner", [ridge.Learner(), forest.Learner(trees=20)])
+def test_what_a_whole_batch_lacks_does_not_give_its_class_away(rng, task_of, learner):
     tasks = []
     for _ in range(15):
-        X, y, batch = on_batches(rng, [8] * 10, 1)
+        X, y, batch = on_batches(rng, [8] * 10, 0.8)
         tasks.append(task_of(np.where((rng.random((10, 100)) < 0.2)[batch], np.nan, X), y, batches=batch))
-    assert held_out_auc(tasks, ridge.Learner(), Steps(impute="detection_limit")) == pytest.approx(0.5, abs=0.1)
+    assert held_out_auc(tasks, learner, Steps(impute="detection_limit")) == pytest.approx(0.5, abs=0.1)
 
 
 def test_a_batch_for_each_sample_is_refused(rng):
     with pytest.raises(SievelabError, match="no two training samples share a batch"):
-        BatchAdjustment.fit(rng.normal(size=(4, 3)), list("abcd"))
+        fit_preprocessor(rng.normal(size=(4, 3)), Steps(), list("abcd"))
 
 
 @pytest.mark.parametrize(
@@ -83,11 +83,3 @@ def test_a_batch_that_was_not_declared(rng, warned, tie, invalidates):
 
 def test_a_batch_that_leaves_no_trace_needs_no_flag(rng, warned):
     assert not warned(rng.normal(size=(100, 100)), np.arange(100) % 2, {"plate": np.arange(100) // 25})
-
-
-def test_small_chips_of_one_class_are_mended_by_grouping(rng, warned):
-    X, y, chip = on_batches(rng, [3] * 24, 1)
-    (warning,) = warned(X, y, {"chip": chip})
-    assert warning.invalidates
-    assert "--group chip" in warning.message
-    assert not warned(X, y, {"chip": chip}, groups=chip)

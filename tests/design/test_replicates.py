@@ -49,7 +49,7 @@ def test_groups_that_divide_a_subject_do_not_silence_it(rng, warned):
     X, subject = replicated(rng, 20, 4)
     (warning,) = warned(X, subject % 2, {"patient": subject}, groups=np.arange(80) // 2)
     assert warning.invalidates
-    assert "--group patient instead" in warning.message
+    assert "--group patient" in warning.message
 
 
 @pytest.mark.parametrize("named", [True, False])
@@ -60,12 +60,12 @@ def test_pairs_across_the_classes_do_not_invalidate(rng, warned, named):
     assert "--group" in warning.message
 
 
-@pytest.mark.parametrize(("noise", "named"), [(0, "s0 = s7"), (0.2, "s0 ~ s7")])
-def test_one_copy_is_named_but_does_not_invalidate(rng, warned, noise, named):
+@pytest.mark.parametrize("noise", [0, 0.2])
+def test_one_copy_is_named_but_does_not_invalidate(rng, warned, noise):
     X = rng.normal(size=(60, 300))
     X[7] = X[0] + noise * rng.normal(size=300)
     (warning,) = warned(X, np.arange(60) % 2)
-    assert named in warning.message
+    assert "s0 ~ s7" in warning.message
     assert not warning.invalidates
 
 

@@ -12,18 +12,6 @@ from sievelab.pipeline.preprocessing import Steps
 Y = np.arange(60) % 2
 
 
-@pytest.mark.parametrize("classes", [2, 3])
-def test_missingness_that_follows_the_class_is_named_until_it_is_imputed_low(rng, warned, classes):
-    y = np.arange(60) % classes
-    X = np.where(rng.random((60, 300)) < 0.2, np.nan, rng.normal(size=(60, 300)))
-    assert not warned(X, y)
-    X[:, 5] = np.where(y == 1, 1.0, np.nan)
-    (warning,) = warned(X, y)
-    assert warning.kind == "missingness"
-    assert "1 feature ('g5')" in warning.message
-    assert not warned(X, y, steps=Steps(impute="detection_limit"))
-
-
 @pytest.mark.parametrize("size", [1, 30])
 def test_new_samples_of_one_class_are_not_shifted_but_moved_ones_are(rng, size):
     difference = 4 * rng.normal(size=200)

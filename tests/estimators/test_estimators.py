@@ -120,9 +120,20 @@ def test_sparse_is_never_made_dense(estimator):
     assert peak < 8 * 200 * 50_000 / 5
 
 
+@pytest.mark.parametrize("selector", SELECTORS, ids=repr)
+def test_the_units_of_the_features_do_not_change_what_is_kept(sample, selector):
+    X, y = sample(60, 30)
+    X /= X.std(axis=0)
+    kept = clone(selector).fit(X, y).support_
+    units = np.where(np.arange(30) < 2, 1e-3, 1)
+    assert clone(selector).fit(X * units, y).support_.tolist() == kept.tolist()
+    if hasattr(selector, "rescale"):
+        assert not clone(selector).set_params(rescale=False).fit(X * units, y).support_[:2].all()
+
+
 def test_where_no_size_separates_cross_validation_chooses(sample):
     X, y = sample(600, 30)
-    fitted = PearsonSelector().fit(X, y)
+    fitted = PearsonSelector(size_rule="auto").fit(X, y)
     assert (fitted.size_by_, fitted.support_[:2].all()) == ("cv", True)
     assert PearsonSelector(size_rule="radius_margin").fit(X, y).support_.all()
 
@@ -130,15 +141,15 @@ def test_where_no_size_separates_cross_validation_chooses(sample):
 @pytest.mark.parametrize(
     ("estimator", "complaint"),
     [
-        (LinearSVM(C="1"), "C must be a positive number"),
-        (LinearSVM(tol=-1), "tol must be"),
-        (LinearSVM(class_weight={2: 1}), "class_weight names 2"),
-        (LinearSVM(class_weight={1: 0}), r"class_weight\[1.0\] must be"),
-        (RFESelector(step=1.5), "step must be"),
-        (PearsonSelector(0), "n_features_to_select must be"),
-        (PearsonSelector(2.5), "n_features_to_select must be"),
-        (PearsonSelector(size_rule="best"), "size_rule must be"),
-        (ScoreSelector("chi2"), "score_name must be one of fisher"),
+        (LinearSVM(C="1"), "^C"),
+        (LinearSVM(tol=-1), "^tol"),
+        (LinearSVM(class_weight={2: 1}), "^class_weight"),
+        (LinearSVM(class_weight={1: 0}), r"^class_weight\[1.0\]"),
+        (RFESelector(step=1.5), "^step"),
+        (PearsonSelector(0), "^n_features_to_select"),
+        (PearsonSelector(2.5), "^n_features_to_select"),
+        (PearsonSelector(size_rule="best"), "^size_rule"),
+        (ScoreSelector("chi2"), "^score_name"),
         (ScoreScaler(power=-1), "power"),
     ],
 )

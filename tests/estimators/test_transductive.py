@@ -58,7 +58,7 @@ def test_a_precomputed_kernel_gives_the_same_fit(data):
     given = TransductiveSVC(kernel="precomputed", tol=1e-9).fit(K[:30, :30], y, X_unlabeled=K[30:])
     own = TransductiveSVC(kernel="rbf", gamma=0.1, tol=1e-9).fit(X, y, X_unlabeled=U)
     assert given.decision_function(K[30:]) == pytest.approx(own.decision_function(U), abs=1e-6)
-    with pytest.raises(SievelabError, match="30 labelled and 50 unlabelled rows, but it has 30"):
+    with pytest.raises(SievelabError, match=r"X_unlabeled.*30.*50.*30"):
         given.fit(K[:30, :30], y, X_unlabeled=K[30:, :30])
     with pytest.raises(SievelabError, match="symmetric"):
         given.fit(K[:30, :30], y, X_unlabeled=K[30:, ::-1])
@@ -112,13 +112,13 @@ def test_a_pipeline_transforms_the_unlabelled_rows(data):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"kernel": "sigmoid"}, "kernel must be one of"),
-        ({"C_unlabeled": 0}, "C_unlabeled must be a positive"),
-        ({"positive_fraction": 40}, "positive_fraction must be"),
-        ({"max_switches": 0}, "max_switches must be"),
+        ({"kernel": "sigmoid"}, "^kernel"),
+        ({"C_unlabeled": 0}, "^C_unlabeled"),
+        ({"positive_fraction": 40}, "^positive_fraction"),
+        ({"max_switches": 0}, "^max_switches"),
         ({"kernel": "rbf", "gamma": -1}, "gamma"),
-        ({"kernel": "poly", "degree": 1.5}, "degree must be"),
-        ({"kernel": "poly", "coef0": -1}, "coef0 must be"),
+        ({"kernel": "poly", "degree": 1.5}, "^degree"),
+        ({"kernel": "poly", "coef0": -1}, "^coef0"),
         ({"kernel": "poly", "degree": 400, "gamma": 9}, "overflows"),
     ],
 )

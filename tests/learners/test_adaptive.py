@@ -70,6 +70,13 @@ def test_degenerate_columns_and_a_covariate_that_is_the_class(module):
     np.testing.assert_allclose(fit(module.Learner(), X, Continuous(np.full(100, 7.3))).scores(X), 7.3)
 
 
+def test_a_lone_feature_that_repeats_a_covariate_adds_nothing():
+    rng = np.random.default_rng(0)
+    x = standardize(rng.normal(size=(50, 1)))[0]
+    model = fit(ridge.Learner(), x, Continuous(3 * x[:, 0] + rng.normal(size=50)), covariates=x)
+    np.testing.assert_allclose(model.weights, [0, 3], atol=0.5)
+
+
 def test_the_uncalibrated_svm_is_the_papers(sample):
     X, y = sample(40, 60, positives=12)
     model = fit(svm.Learner(0.5, "balanced"), X, Classes.of_signs(y))
@@ -99,9 +106,9 @@ def test_cox_survival_follows_the_truth():
     ("y", "message"),
     [
         (np.arange(6.0), "structured array"),
-        (np.rec.fromarrays([np.arange(6) % 2 + 1, np.ones(6)]), "true or 1"),
+        (np.rec.fromarrays([np.arange(6) % 2 + 1, np.arange(6)], names="status,time"), "status"),
         (np.rec.fromarrays([np.ones(6), np.arange(6) - 1]), "at least 0"),
-        (np.rec.fromarrays([np.zeros(6), np.ones(6)]), "no events"),
+        (np.rec.fromarrays([np.zeros(6), np.arange(6)]), "no events"),
     ],
 )
 def test_cox_refuses_what_is_no_survival_outcome(y, message):

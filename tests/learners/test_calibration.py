@@ -3,9 +3,11 @@ import pytest
 from scipy.special import expit, softmax
 from sklearn.linear_model import LogisticRegression
 
-from sievelab.models.calibration import STEEPEST_AGAIN, calibrate
-from sievelab.models.model import Breslow, Logistic, Model
+from sievelab.learners.parts.calibration import STEEPEST_AGAIN, calibrate
+from sievelab.learners.parts.model import Model
 from sievelab.task.outcomes import Classes, Continuous, Survival
+from sievelab.task.outcomes.classes import Logistic
+from sievelab.task.outcomes.survival import Breslow
 
 SCORE = Model(np.ones(1), 0.0)
 

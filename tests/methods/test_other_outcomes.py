@@ -122,8 +122,8 @@ def test_a_feature_that_varies_only_before_the_first_event_scores_nothing():
     assert score_by_cox(np.array([[5.0], [0.1], [0.1], [0.1]]), y).values.tolist() == [0]
 
 
-def test_the_moderated_test_refuses_survival():
-    with pytest.raises(SievelabError, match="cox_score"):
+def test_limmas_test_refuses_survival():
+    with pytest.raises(SievelabError, match="robust"):
         moderated_tests(*table("survival"))
 
 

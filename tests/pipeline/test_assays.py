@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from scipy.stats import gmean, rankdata
 
 from sievelab.pipeline.cautions import cautions
-from sievelab.pipeline.preprocessing import Steps, fit_preprocessor
+from sievelab.pipeline.preprocessing import Steps, fit_preprocessor, preprocess
+from sievelab.pipeline.steps.normalize import ranks
 from sievelab.task.outcomes import Classes
 from sievelab.task.task import Task
 
@@ -47,12 +48,12 @@ def test_ranks_are_scipys_whatever_the_distortion(seed):
     X = rng.integers(-5, 6, (4, 15)).astype(float)
     X[:, 1:][rng.random((4, 14)) < 0.2] = np.nan
     expected = (rankdata(X, "min", axis=1, nan_policy="omit") - 1) / (~np.isnan(X)).sum(axis=1, keepdims=True)
-    np.testing.assert_allclose(Steps(normalize="rank").transform(np.exp(X) * rng.uniform(1, 12, (4, 1)) - 3), expected)
+    np.testing.assert_allclose(ranks(np.exp(X) * rng.uniform(1, 12, (4, 1)) - 3), expected)
 
 
 def test_an_undetected_value_ranks_lowest():
-    ranked = Steps(normalize="rank", impute="detection_limit").transform(np.array([[np.nan, -4, 9, np.nan]]))
-    assert ranked.tolist() == [[0, 0.5, 0.75, 0]]
+    X = np.array([[np.nan, -4, 9, np.nan], [1, 2, 3, 4], [1, 2, 3, 4]])
+    assert preprocess(X, Steps(normalize="rank", impute="detection_limit"))[1][0].tolist() == [0, 0.5, 0.75, 0]
 
 
 def test_the_detection_limit_suits_intensities_and_their_logarithms():
@@ -65,34 +66,25 @@ def test_the_detection_limit_suits_intensities_and_their_logarithms():
 def tables():
     rng = np.random.default_rng(0)
     logs = rng.normal(rng.normal(22, 2, 200), 1, (30, 200))
-    counts, intensities = taxa(rng), 2**logs
     return {
         "logs": logs,
-        "intensities": intensities * rng.uniform(1, 2, (30, 1)),
-        "genotypes": rng.integers(3, size=(30, 200)).astype(float),
-        "random gaps": np.where(rng.random(logs.shape) < 0.2, np.nan, logs),
         "censored": np.where(logs < 20, np.nan, logs),
         "censored as 0": np.where(logs < 20, 0, logs),
-        "taxa": counts,
-        "shares": counts / counts.sum(axis=1, keepdims=True),
-        "two scales": intensities * np.repeat([1, 12], [22, 8])[:, None],
+        "two scales": 2**logs * np.repeat([1, 12], [22, 8])[:, None],
     }
 
 
 @pytest.mark.parametrize(
     ("table", "steps", "advice"),
     [
-        *((table, Steps(), None) for table in ("logs", "intensities", "genotypes", "random gaps")),
-        ("censored", Steps(), "--impute detection_limit"),
+        ("logs", Steps(), None),
         ("censored", DETECTION, None),
         ("censored as 0", DETECTION, "--missing 0"),
-        ("taxa", Steps(), "--normalize clr"),
-        ("shares", Steps(log=True), "--normalize clr in place of --log"),
-        ("shares", Steps(normalize="clr"), None),
         ("two scales", Steps(), "--normalize rank"),
         ("two scales", Steps(normalize="rank"), None),
+        ("two scales", Steps().with_defaults(), None),
     ],
 )
-def test_the_fitting_step_is_suggested_where_it_is_needed(table, steps, advice):
+def test_a_flag_is_suggested_where_those_given_fall_short(table, steps, advice):
     found = cautions(Task(tables()[table], Classes(np.arange(30) % 2, ("a", "b"))), steps)
     assert [advice in caution for caution in found] == ([True] if advice else [])

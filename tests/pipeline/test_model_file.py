@@ -1,6 +1,8 @@
 import json
 import re
+import tracemalloc
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -13,15 +15,18 @@ from scipy.stats import rankdata
 
 from sievelab import SievelabError, load_model
 from sievelab.learners import ridge, svm
+from sievelab.learners.parts.model import Model
 from sievelab.loading import load
 from sievelab.methods.none import keep_everything
 from sievelab.methods.registry import BUILT_IN
-from sievelab.models.model import Breslow, Identity, Model
+from sievelab.pipeline import model_format
 from sievelab.pipeline.model_file import LockedModel
 from sievelab.pipeline.model_format import _checksum
 from sievelab.pipeline.pipeline import Pipeline
 from sievelab.pipeline.preprocessing import Steps
 from sievelab.task.outcomes import Classes, Continuous, Survival
+from sievelab.task.outcomes.continuous import Identity
+from sievelab.task.outcomes.survival import Breslow
 from sievelab.task.task import Task
 
 NAMES = tuple(f"g{j}" for j in range(12))
@@ -93,13 +98,15 @@ def test_a_saved_model_predicts_as_its_pipeline_alone_or_in_a_crowd(
 def test_the_file_alone_gives_the_probabilities(tmp_path):
     model = reloaded(locked(study(batches=True), Steps(normalize="rank"), predictors="both")[0], tmp_path)
     file, new = json.loads((tmp_path / "model.json").read_text()), frame(study(1))
-    ranks = new[file["preprocessing"]["over"]].transform(lambda x: (rankdata(x, "min") - 1) / x.size, axis=1)
-    line = file["preprocessing"]["batches"]["b"]
-    values = ranks[file["features"]["names"]] * line["factors"] + line["offsets"]
-    scores = file["intercepts"][0] + values @ file["features"]["coefficients"][0]
-    for term in file["covariates"]:
-        column = new[term["name"]]
-        scores += term["coefficients"][0] * (column if term["level"] is None else column == term["level"])
+    steps = {step["kind"]: step for step in file["steps"]}
+    assert list(steps) == ["normalize", "keep", "batches", "impute_mean"]
+    ranks = new[file["feature_names"]].transform(lambda x: (rankdata(x, "min") - 1) / x.size, axis=1)
+    batches, b = steps["batches"], steps["batches"]["names"].index("b")
+    values = (ranks.iloc[:, steps["keep"]["columns"]] - batches["centres"][b]) * batches["factors"][b] + batches["mean"]
+    for term in file["coding"]["terms"]:
+        column = new[term["covariate"]]
+        values[term["covariate"]] = (column if term["level"] is None else column == term["level"]) - term["mean"]
+    scores = file["offset"] + values @ file["weights"]
     np.testing.assert_allclose(model.predict_proba(new, batches=["b"] * 48)[:, 1], expit(scores))
     np.testing.assert_array_equal(
         model.predict(new, batches=["b"] * 48) == "yes", scores > file["link"]["thresholds"][0]
@@ -107,15 +114,79 @@ def test_the_file_alone_gives_the_probabilities(tmp_path):
     assert expit(file["link"]["thresholds"][0]) == pytest.approx(1 / 3)
 
 
-def test_the_equation_gives_the_scores():
-    task = study()
-    model, _ = locked(task, predictors="both")
-    text = model.equation().partition("probability")[0].removeprefix("score = ").replace("\n", "")
-    text = re.sub(r"\['sex' is ('.')\]", r"(sex == \1)", text).replace("['age']", "age")
-    np.testing.assert_allclose(
-        expit(frame(task).eval(text).astype(float)), model.predict_proba(frame(task))[:, 1], atol=1e-5
-    )
-    assert "2 smaller terms" in model.equation(2)
+def by_equation(text, sample, batch):
+    """The score of one sample, by doing what the text says."""
+    text = re.sub(r"\['sex' is '.'\]", "sex", text).replace("['age']", "age")
+    score, _, preparation = text.partition("probability")
+    values = {name: float(sample[name]) for name in (*NAMES, "age")}
+    values["sex"] = float(sample["sex"] == "m")
+    for line in map(str.strip, preparation.splitlines()):
+        when, _, assignments = line.partition(": ")
+        if "log2(1 + x)" in line:
+            values |= {name: np.log2(1 + values[name]) for name in NAMES}
+        elif when in (f"In batch {batch!r}", "Where missing"):
+            for name, _, formula in (part.partition(" = ") for part in assignments.split("; ")):
+                if when != "Where missing" or np.isnan(values[name]):
+                    values[name] = eval(formula, {}, values)
+    return eval(score.removeprefix("score = ").replace("\n", ""), {}, values)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("steps", [Steps(), Steps(log=True, impute="detection_limit")])
+@pytest.mark.parametrize("batches", [False, True])
+def test_the_equation_gives_the_scores(steps, batches):
+    task, new = (study(seed, gaps=True, batches=batches) for seed in (0, 1))
+    task.covariates["sex"][:] = np.where(np.arange(48) % 3, "f", "m")
+    new.covariates["age"][0] = np.nan
+    model, table = locked(task, steps, predictors="both", size=8)[0], frame(new)
+    assert table[list(model.panel_names)].isna().any(axis=None)
+    scores = [by_equation(model.equation(), row, batches and new.batches[i]) for i, row in table.iterrows()]
+    np.testing.assert_allclose(expit(scores), model.predict_proba(table, batches=new.batches)[:, 1], atol=1e-7)
+    assert "6 smaller terms" in model.equation(2)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_adjust_undoes_a_cohorts_shift_and_scale():
+    model, table = locked(study())[0], frame(study(1))[list(NAMES)]
+    moved = 3 * table + 40
+    np.testing.assert_allclose(model.predict_proba(moved, adjust=True), model.predict_proba(table, adjust=True))
+    assert np.mean(model.predict(moved, adjust=True) == model.predict(table)) > 0.9
+    assert np.abs(model.predict_proba(moved) - model.predict_proba(table)).max() > 0.5
+
+
+def numbers(content):
+    if isinstance(content, dict | list):
+        return [x for part in (content.values() if isinstance(content, dict) else content) for x in numbers(part)]
+    return [content] * isinstance(content, float)
+
+
+@pytest.mark.parametrize("size", [1, 2])
+def test_the_file_gives_away_no_sample(tmp_path, size):
+    task = study(size=49, batches=True)
+    batches = np.array(["tiny"] * size + list(task.batches[size:]))
+    task.X[np.flatnonzero(batches == "b")[1:], 11] = np.nan
+    task = replace(task, batches=tuple(batches.tolist()), X=task.X)
+    reloaded(locked(task, predictors="both", size=12)[0], tmp_path)
+    file = json.loads((tmp_path / "model.json").read_text())
+    stored, values = np.array(numbers(file)), np.append(task.X, task.covariates["age"])
+    assert np.nanmin(np.abs(stored[:, None] - values)) > 1e-6
+    step = file["steps"][0]
+    assert step["names"] == ["a", "b"]
+    # The common mean, less the batches that are in the file, would be the batch that is not.
+    counts = np.array([np.count_nonzero(batches == name) for name in step["names"]])
+    rest = (49 * np.array(step["mean"]) - counts @ step["centres"]) / size
+    assert np.abs(rest - task.X[:size].mean(axis=0)[: rest.size]).min() > 1e-3
+
+
+def test_the_extremes_are_rounded_outwards_and_a_class_of_two_has_no_mean():
+    task = study(classes=3)
+    task = task.take(np.flatnonzero((task.outcome.codes < 2) | (np.arange(48) < 6)))
+    reference = locked(task, size=12)[0].reference
+    for margin in (task.X.min(axis=0) - reference.minimum, reference.maximum - task.X.max(axis=0)):
+        assert ((margin > 0) & (margin < task.X.std(axis=0) / 2)).all()
+    means = np.array([task.X[task.outcome.codes == code].mean(axis=0) for code in (0, 1)])
+    errors = np.abs(reference.stratum_means - means) / reference.sd
+    assert ((errors > 0) & (errors < 1 / 16)).all()
 
 
 def test_names_stay_text_in_the_equation():
@@ -161,7 +232,7 @@ def test_covariates_are_checked():
     ]:
         with pytest.warns(UserWarning, match=cause):
             model.predict(table.assign(**changed))
-    with pytest.raises(SievelabError, match="'age' must be a number, but is 'old'"):
+    with pytest.raises(SievelabError, match=r"'age'.*'old'"):
         model.predict(table.assign(age="old"))
     with pytest.raises(SievelabError, match="lacks the covariate 'sex'"):
         model.predict(table.drop(columns="sex"))
@@ -223,9 +294,11 @@ def test_a_model_that_was_not_shown_to_predict_says_so(tmp_path, recwarn):
 
 
 def signed(text, change):
-    content = {key: value for key, value in json.loads(text).items() if key not in ("format", "version", "sha256")}
+    content = {
+        key: value for key, value in json.loads(text).items() if key not in ("format", "version", "bytes", "sha256")
+    }
     change(content)
-    return json.dumps({"format": "sievelab-model", "version": 1, "sha256": _checksum(content), **content})
+    return json.dumps({"format": "sievelab-model", "version": 2, "sha256": _checksum(content), **content})
 
 
 @pytest.mark.parametrize(
@@ -233,13 +306,16 @@ def signed(text, change):
     [
         (lambda text: text[:900], "damaged or cut short"),
         (lambda text: text.replace('"no", "yes"', '"yes", "no"'), "does not match its checksum"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "version 2.*Upgrade"),
+        (lambda text: text.replace('"version": 2', '"version": 3'), "version 3.*Upgrade"),
         (lambda text: "", "not a sievelab model"),
         (lambda text: '{"weights": [1]}', "not a sievelab model"),
         (lambda text: "{\\rtf1", "not a sievelab model"),
-        (lambda text: signed(text, lambda file: file["features"]["fill"].pop()), "a number for each feature"),
-        (lambda text: signed(text, lambda file: file.update(intercepts=[np.nan])), "intercepts.0.*finite"),
-        (lambda text: signed(text, lambda file: file.update(outcome="survival")), "suit the outcome"),
+        (lambda text: signed(text, lambda file: file["steps"][0]["fill"].pop()), "a number for each feature"),
+        (lambda text: signed(text, lambda file: file["weights"].pop()), "a weight for each feature"),
+        (lambda text: signed(text, lambda file: file["steps"][0].update(kind="other")), "steps.0.*'other'"),
+        (lambda text: signed(text, dict.clear).replace('"version": 2', '"version": 1'), "lacks 'features'"),
+        (lambda text: signed(text, lambda file: file["weights"].insert(0, np.nan)), "weights.*finite"),
+        (lambda text: signed(text, lambda file: file.update(kind="survival")), "suit the outcome"),
     ],
 )
 def test_a_damaged_later_or_foreign_file_is_refused_by_name(tmp_path, change, cause):
@@ -253,3 +329,25 @@ def test_another_layout_of_the_same_json_is_no_damage(tmp_path):
     model, path = reloaded(locked(study())[0], tmp_path), tmp_path / "model.json"
     path.write_text(json.dumps(json.loads(path.read_text()), indent=4, sort_keys=True), "utf-8-sig", newline="\r\n")
     assert load_model(path).equation() == model.equation()
+
+
+@pytest.mark.parametrize("start", ["junk", "[", '{"a": [', '{"format": "sievelab-model", "a": [', "1", "2"])
+def test_a_huge_file_is_refused_unread(tmp_path, start):
+    if start.isdigit():
+        start = (Path(__file__).parents[1] / "compat/models" / start / "binary.json").read_text()
+    with (path := tmp_path / "model.json").open("w") as file:
+        file.write(start)
+        file.truncate(180_000_000)
+    tracemalloc.start()
+    try:
+        with pytest.raises(SievelabError, match=r"model\.json"):
+            load_model(path)
+        assert tracemalloc.get_traced_memory()[1] < 2_000_000
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_large_file_that_accounts_for_its_size_is_read(tmp_path, monkeypatch):
+    monkeypatch.setattr(model_format, "SMALL_FILE", 0)
+    assert reloaded(locked(study())[0], tmp_path).panel.size == 4
+    assert load_model(Path(__file__).parents[1] / "compat/models/1/survival.json").panel.size == 8

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -6,7 +7,12 @@ from scipy.stats import ttest_ind
 from sklearn.impute import SimpleImputer
 
 from sievelab.errors import SievelabError
-from sievelab.pipeline.preprocessing import Steps, fit_preprocessor
+from sievelab.methods.results import Scores
+from sievelab.pipeline.pipeline import Pipeline
+from sievelab.pipeline.preprocessing import Steps, fit_preprocessor, preprocess
+from sievelab.task.declarations import Takes
+from sievelab.task.outcomes import Classes
+from sievelab.task.task import Task
 
 
 def test_logcpm_ignores_depth_and_drops_low_counts():
@@ -18,7 +24,7 @@ def test_logcpm_ignores_depth_and_drops_low_counts():
 
 
 def test_the_logarithm_keeps_the_sign():
-    np.testing.assert_allclose(Steps(log=True).transform(np.array([[-3.0, 0, 7]])), [[-2, 0, 3]])
+    np.testing.assert_allclose(preprocess(np.array([[-3.0, 0, 7]]), Steps(log=True))[1], [[-2, 0, 3]])
 
 
 def test_imputation_and_filters_follow_the_training_rows():
@@ -76,3 +82,30 @@ def test_values_are_finite_and_constants_stay_constant(seed, count, steps):
     values = fit_preprocessor(X[:11], steps, batches[:11]).apply(X, batches, np.arange(6))
     assert np.isfinite(values).all()
     assert np.ptp(values[:, 0]) == 0
+
+
+def test_values_are_averaged_for_a_method_that_counts_samples():
+    X, seen = np.random.default_rng(0).normal(size=(24, 3)), []
+    X[0, 0] = X[2:4, 1] = np.nan
+    patients = np.arange(24) // 2
+
+    @Takes(keywords=("values",), independent_samples=True)
+    def method(X, y, *, rng, values):
+        seen.append(values)
+        return Scores(np.abs(y @ X))
+
+    task = Task(X, Classes(patients % 2, ("a", "b")), groups=tuple(f"P{number:02}" for number in patients))
+    Pipeline("mine", method, size_rule=1, steps=Steps()).fit(task, np.random.default_rng(0))
+    np.testing.assert_allclose(seen[0], pd.DataFrame(X).groupby(patients).mean())
+
+
+@pytest.mark.parametrize("gaps", [0, 2])
+def test_only_what_was_done_is_described(gaps):
+    X = np.arange(1.0, 25).reshape(6, 4) ** [1, 1, 2, 3]
+    X[:gaps, 3] = np.nan
+    X[:, 3] **= 4
+    task = Task(X, Classes(np.arange(6) % 2, ("a", "b")), feature_names=("w", "x", "y", "z"))
+    plain, prepared = (fit_preprocessor(X, steps) for steps in (Steps(), Steps(log=True, most_variable=3)))
+    assert len(plain.preparation) == len(plain.notes(task)) == bool(gaps)
+    assert len(prepared.preparation) == 2 + bool(gaps)
+    assert "'x'" in prepared.notes(task)[2]

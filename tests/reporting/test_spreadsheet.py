@@ -16,8 +16,14 @@ def cells(path, delimiter=","):
         return list(csv.reader(file, delimiter=delimiter))
 
 
-@pytest.mark.parametrize("name", [*FORMULAS, *CONVERTED, "'quoted", "123456789012345678"])
-def test_text_that_would_be_reinterpreted_is_marked_in_cells_and_headers(tmp_path, name):
+@pytest.mark.parametrize("name", [*CONVERTED, "'quoted", "123456789012345678", "-1", "+1", "-0.5", "+", "-"])
+def test_other_text_is_written_as_it_was_read(tmp_path, name):
+    write_csv(pd.DataFrame({name: [name]}), tmp_path / "t.csv")
+    assert cells(tmp_path / "t.csv") == [[name], [name]]
+
+
+@pytest.mark.parametrize("name", FORMULAS)
+def test_a_formula_is_marked_in_cells_and_headers(tmp_path, name):
     write_csv(pd.DataFrame({name: [name]}), tmp_path / "t.csv")
     assert cells(tmp_path / "t.csv") == [[f"'{name}"], [f"'{name}"]]
     assert pd.read_csv(tmp_path / "t.csv").iloc[0, 0] == f"'{name}"
@@ -44,11 +50,6 @@ def test_ordinary_names_and_numbers_come_back_unchanged(tmp_path):
     write_csv(frame, tmp_path / "t.csv")
     back = pd.read_csv(tmp_path / "t.csv")
     pd.testing.assert_frame_equal(back, frame, rtol=1e-14, atol=0)
-
-
-def test_labels_that_are_short_integers_stay_plain(tmp_path):
-    write_csv(pd.DataFrame({"label": ["-1", "0", "7157"]}), tmp_path / "t.csv")
-    assert (tmp_path / "t.csv").read_text().split() == ["label", "-1", "0", "7157"]
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):

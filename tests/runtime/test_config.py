@@ -23,7 +23,7 @@ def plan(config):
         ({"simulation": {"m": [10]}}, "m must be a multiple of 4, not 10"),
         ({"simulation": {"m": [64], "n": [20]}}, "m = 64 is in no cell"),
         ({"simulation": {"replicates": 0}}, "simulation.replicates: .* 1, not 0"),
-        ({"simulation": {"replicates": True}}, "simulation.replicates: must be a number"),
+        ({"simulation": {"replicates": True}}, "simulation.replicates: .*True"),
         ({"simulation": 3}, "simulation: should be a mapping"),
         ({"microarray": {"sizes": [6000]}}, "sizes has 6000"),
         ({"roc": {"m": 12}}, "roc.m = 12 is not in simulation.m"),

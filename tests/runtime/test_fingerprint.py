@@ -1,11 +1,14 @@
 import json
 import subprocess
 import sys
+from importlib import metadata
 from pathlib import Path
+
+import pytest
 
 from sievelab.locations import WORKFLOW_ROOT
 from sievelab.methods.registry import BUILT_IN
-from sievelab.runtime.fingerprint import fingerprint, source_files
+from sievelab.runtime.fingerprint import _version, fingerprint, source_files
 
 
 def test_only_code_counts_and_neighbours_count_too(tmp_path):
@@ -28,6 +31,34 @@ def test_a_method_is_covered_by_its_own_jobs_alone():
     assert not names & {"pc.py", "arom.py", "lpsvm.py", "simplex.py", "registry.py", "truth_scoring.py"}
 
 
+@pytest.mark.parametrize(
+    ("upgraded", "stale"),
+    [
+        ("numpy", {"rfe", "rows", "mine"}),
+        ("llvmlite", {"rfe"}),
+        ("clarabel", {"rfe"}),
+        ("scikit-learn", {"mine"}),
+        ("PyYAML", {"mine"}),
+        ("pyarrow", set()),
+    ],
+)
+def test_an_upgrade_makes_stale_what_computes_with_it(tmp_path, monkeypatch, upgraded, stale):
+    (tmp_path / "mine.py").write_text("import json, yaml\nfrom sklearn import svm\n")
+    targets = {"rfe": BUILT_IN["rfe"].use, "rows": "sievelab.storage.rows", "mine": f"{tmp_path}/mine.py:f"}
+    before, version = {name: fingerprint(target) for name, target in targets.items()}, metadata.version
+    monkeypatch.setattr(metadata, "version", lambda name: "99" if name == upgraded else version(name))
+    monkeypatch.setattr("sievelab.runtime.fingerprint._version", _version.__wrapped__)
+    assert {name for name, target in targets.items() if fingerprint(target) != before[name]} == stale
+
+
+def test_a_package_that_finds_its_modules_is_covered_whole(tmp_path):
+    (tmp_path / "kinds").mkdir()
+    (tmp_path / "kinds/__init__.py").write_text("from sievelab.loading import modules_of")
+    (tmp_path / "kinds/new.py").write_text("")
+    (tmp_path / "mine.py").write_text("import kinds")
+    assert tmp_path / "kinds/new.py" in source_files(f"{tmp_path}/mine.py:f")
+
+
 IMPORT_EACH_AFRESH = """
 import importlib, json, sys
 
@@ -48,6 +79,4 @@ def test_a_fingerprint_covers_what_python_imports_for_each_job_and_method():
     loaded = json.loads(subprocess.check_output(command, cwd=WORKFLOW_ROOT))
     assert len(loaded) > 20
     for module, files in loaded.items():
-        assert {Path(file).resolve() for file in files if Path(file).name != "moved.py"} <= source_files(
-            targets[module]
-        ), module
+        assert {Path(file).resolve() for file in files} <= source_files(targets[module]), module

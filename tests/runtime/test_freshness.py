@@ -1,52 +1,101 @@
+"""The ledger's judgement of single jobs, with stand-ins for Snakemake's rules and settings."""
+
 import os
-from dataclasses import replace
+from contextlib import suppress
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+from snakemake.settings.types import DAGSettings
 
-from sievelab.runtime.freshness import Freshness, Step
+from sievelab.errors import SievelabError
+from sievelab.runtime.freshness import Freshness
+from sievelab.runtime.lock import locked
+from sievelab.runtime.recording import RUN
+from sievelab.storage.ledger import Ledger
 
-
-@pytest.fixture
-def step(tmp_path):
-    (tmp_path / "in").write_text("input")
-    (tmp_path / "out").write_text("output")
-    step = Step([str(tmp_path / "in")], [str(tmp_path / "out")], ["seed 1"])
-    Freshness(tmp_path, {}).record(step)
-    return step
+FIT, TABLE = "out/jobs/fit", "out/table.csv"
 
 
-def test_content_counts_and_time_does_not(tmp_path, step):
-    os.utime(tmp_path / "in")
-    assert Freshness(tmp_path, {}).current(step)
-    assert not Freshness(tmp_path, {}).current(replace(step, settings=["seed 2"]))
-    (tmp_path / "in").write_text("INPUT")
-    os.utime(tmp_path / "in", (0, 0))
-    assert not Freshness(tmp_path, {}).current(step)
+class Inputs(list):
+    ledger = None
 
 
-def test_a_file_that_an_orphan_replaces_during_a_run_is_noticed(tmp_path, step):
-    freshness = Freshness(tmp_path, {})
-    assert not list(freshness.damaged(step.outputs))
-    (tmp_path / "late").write_text("OUTPUT")
-    (tmp_path / "late").replace(tmp_path / "out")
-    assert list(freshness.damaged(step.outputs)) == step.outputs
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("out/jobs").mkdir(parents=True)
+    Path("in").write_text("input")
 
 
-def test_a_deleted_intermediate_file_spoils_nothing(tmp_path, step):
-    (tmp_path / "table").write_text("rows")
-    Freshness(tmp_path, {}).record(later := Step(step.outputs, [str(tmp_path / "table")], []))
-    (tmp_path / "out").unlink()
-    freshness = Freshness(tmp_path, {})
-    assert freshness.current(step) and freshness.current(later) and not list(freshness.damaged(step.outputs))
+def plan(source="in", output=FIT, force=False, **params):
+    """Whether a dry run finds the job stale, and the job."""
+    settings = {"dag_settings": DAGSettings(forcetargets=force), "execution_settings": True}
+    freshness = Freshness(Path("out"), {}, SimpleNamespace(is_main_process=True, dryrun=True, touch=False, **settings))
+    rule = SimpleNamespace(input=Inputs([lambda _: [source]]), output=[output], params=params)
+    return freshness.is_stale(rule, {}), freshness.job([source], [output])
 
 
-def test_a_torn_line_costs_that_file_alone(tmp_path, step):
-    ledger = tmp_path / "ledger.jsonl"
-    ledger.write_text(ledger.read_text()[:-9])
-    freshness = Freshness(tmp_path, {})
-    assert not freshness.current(step)
-    freshness.record(step)
-    freshness = Freshness(tmp_path, {})
-    assert freshness.current(step)
-    freshness.ledger.compact()
-    assert len(ledger.read_text().splitlines()) == 1 and Freshness(tmp_path, {}).current(step)
+def stale(*files, **params):
+    return plan(*files, **params)[0]
+
+
+def make(source="in", output=FIT, **params):
+    with plan(source, output, **params)[1].recording():
+        Path(output).write_text("output")
+
+
+def test_content_and_params_count_and_time_does_not():
+    make(low=1, high=lambda _: 2)
+    os.utime("in")
+    assert not stale(low=1, high=2)
+    assert stale(low=2, high=1)
+    Path("in").write_text("INPUT")
+    os.utime("in", (0, 0))
+    assert stale(low=1, high=2)
+
+
+def test_a_deleted_intermediate_file_spoils_nothing():
+    make()
+    make(FIT, TABLE)
+    Path(FIT).unlink()
+    assert not stale() and not stale(FIT, TABLE)
+
+
+def test_a_torn_line_costs_that_file_alone():
+    make("in", TABLE)
+    make()
+    Path("out/ledger.jsonl").write_text(Path("out/ledger.jsonl").read_text()[:-9])
+    assert stale() and not stale("in", TABLE)
+    make()
+    Ledger(Path("out")).compact()
+    assert len(Path("out/ledger.jsonl").read_text().splitlines()) == 2 and not stale()
+
+
+@pytest.mark.parametrize("before", ["nothing", "a job", "a failed job"])
+def test_a_users_file_is_replaced_only_by_force_or_if_empty(before):
+    if before != "nothing":
+        with suppress(ZeroDivisionError), plan("in", TABLE)[1].recording():
+            Path(TABLE).write_text(str(1 / (before == "a job")))
+    Path(TABLE).write_text("mine")
+    with pytest.raises(SievelabError, match=TABLE):
+        plan("in", TABLE)
+    assert stale("in", TABLE, force=True)
+    Path(TABLE).write_text("")
+    assert stale("in", TABLE)
+
+
+def test_what_a_killed_job_left_is_made_again_and_is_no_edit():
+    recording = plan("in", TABLE)[1].recording()
+    recording.__enter__()
+    Path(TABLE).write_text("the first of its files")
+    assert stale("in", TABLE)
+
+
+@pytest.mark.parametrize(("rows", "kept"), [("output", True), ("other rows", False)])
+def test_a_job_that_outlives_its_run_leaves_no_other_rows(monkeypatch, rows, kept):
+    with pytest.raises(SievelabError, match="out"), locked(Path("out"), run="later"), plan(seed=1)[1].recording():
+        make(seed=2)
+        monkeypatch.setenv(RUN, "earlier")
+        Path(FIT).write_text(rows)
+    assert Path(FIT).exists() == kept and not stale(seed=2)

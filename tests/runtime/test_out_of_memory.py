@@ -9,13 +9,13 @@ import pyarrow as pa
 import pytest
 
 from sievelab.cli.main import main
-from sievelab.evaluation import splits
-from sievelab.evaluation.fits import fit_trial
-from sievelab.evaluation.isolation import Lost, isolated
 from sievelab.pipeline.pipeline import Pipeline
+from sievelab.resampling import splits
+from sievelab.resampling.processes import Lost, isolated
 from sievelab.storage.tables import opened, write_table
 from sievelab.task.outcomes import Classes
 from sievelab.task.task import Task
+from tests.resampling.fitting import fit_trial
 
 
 def swell(*_, **__):
@@ -46,7 +46,7 @@ def test_it_is_not_stored_as_a_failed_fit(sample):
 
 def test_an_isolated_fit_costs_no_other_its_result():
     found = isolated(lambda size: np.empty(size, np.uint8).size, [2**60, 3], timeout=300, kind=int)
-    assert list(found) == [(2**60, Lost("out of memory")), (3, 3)]
+    assert list(found) == [Lost("out of memory"), 3]
 
 
 @pytest.mark.parametrize("entry", ["import sievelab.runtime.script", "main(['inspect', sys.argv[1]])"])

@@ -6,10 +6,9 @@ import pytest
 from scripts import fit as select
 from scripts import plan, score
 from sievelab.errors import SievelabError
-from sievelab.evaluation import replicates, truth_scoring
-from sievelab.evaluation.fits import fit_trial
 from sievelab.methods.results import Subset
 from sievelab.pipeline.pipeline import Pipeline
+from sievelab.resampling import replicates, truth_scoring
 from sievelab.runtime.config import load_settings
 from sievelab.runtime.pipelines import oracle_pipeline
 from sievelab.storage.tables import read_rows
@@ -17,6 +16,7 @@ from sievelab.studies.simulated import Cell, cell_experiment
 from sievelab.task.outcomes import Classes
 from sievelab.task.stored import write_task
 from sievelab.task.task import Task
+from tests.resampling.fitting import fit_trial
 
 SETTINGS = load_settings({"seed": 1})
 ORACLE = oracle_pipeline(SETTINGS, "oracle", "optimal")
@@ -63,7 +63,7 @@ def test_risk_of_planted_effects_is_measured_on_unseen_samples(tmp_path, sample)
 
 
 def test_an_impossible_cell_is_named():
-    with pytest.raises(SievelabError, match="toy: scenario 'decoys' has no cell m = 6, n = 30"):
+    with pytest.raises(SievelabError, match=r"toy.*'decoys'.*m = 6, n = 30"):
         study_of(Cell("decoys", 6, 30, 1))
 
 
@@ -101,5 +101,5 @@ def test_one_replicate_of_a_chunk_can_be_asked_for():
     assert [(cell["m"], cell["n"]) for cell in study.cells("m8_n20_r1")] == [(8, 20)]
     assert list(study.numbers("m8_n20_r1")) == [1]
     for stem in ("m12_n20_r1", "n20_s1", "m8_n20_r3-1"):
-        with pytest.raises(SievelabError, match=f"toy has no trials {stem}. Its files are named like m4-8_n40_r0-1"):
+        with pytest.raises(SievelabError, match=f"toy.*{stem}.*m4-8_n40_r0-1"):
             study.cells(stem)

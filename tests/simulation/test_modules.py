@@ -15,5 +15,5 @@ def test_draws_and_exact_risks_follow_the_stated_covariance():
 
 
 def test_m_must_fill_whole_modules():
-    with pytest.raises(ValueError, match="multiple of size"):
+    with pytest.raises(ValueError, match=r"size = 20.*30"):
         Modules(30, 100)

@@ -107,5 +107,5 @@ def test_unseen_arrays_are_those_not_drawn():
 
 
 def test_planting_needs_enough_arrays():
-    with pytest.raises(SievelabError, match="up to l = 39 and n = 30, not l = 40"):
+    with pytest.raises(SievelabError, match=r"l = 39.*n = 30.*l = 40"):
         planted().draw(np.ones(40), np.random.default_rng(0))

@@ -1,5 +1,8 @@
 """The cache of compiled kernels, as the nodes of a cluster share it."""
 
+import fcntl
+import os
+
 import numba
 import numpy as np
 import pytest
@@ -31,12 +34,24 @@ def loads(kernel, values=(1.5, 2.0)):
     return kernel.stats.cache_hits.total() > before
 
 
-def test_each_form_is_kept_and_a_damaged_one_is_replaced(new_process, tmp_path):
+def test_each_form_is_kept(new_process):
     assert not loads(new_process()) and not loads(new_process(), (1, 2))
     assert loads(new_process()) and loads(new_process(), (1, 2))
-    for path in tmp_path.rglob("*.kernel"):
-        path.write_bytes(path.read_bytes()[:-100])
-    assert not loads(new_process()) and loads(new_process())
+
+
+def test_no_other_process_can_save_while_one_does(new_process, monkeypatch):
+    def is_locked():
+        with (compiled.cache_folder() / "lock").open("a") as lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return True
+        return False
+
+    locked, replace = [], os.replace
+    monkeypatch.setattr(os, "replace", lambda *paths: locked.append(is_locked()) or replace(*paths))
+    loads(new_process())
+    assert locked == [True, True] and not is_locked()  # The index and the code.
 
 
 def test_another_cpu_has_another_folder(new_process, monkeypatch):
@@ -50,19 +65,3 @@ def test_another_cpu_has_another_folder(new_process, monkeypatch):
 def test_kernels_run_where_nothing_can_be_written(new_process, monkeypatch, tmp_path):
     monkeypatch.setattr(compiled, "_writable", lambda folder: False)
     assert not loads(new_process()) and not list(tmp_path.iterdir())
-
-
-def test_a_numba_with_another_hook_keeps_its_own_cache_and_warns_once(new_process, monkeypatch, tmp_path):
-    monkeypatch.setattr(numba.core.caching.IndexDataCacheFile, "flush", lambda index, added=None: None)
-    compiled._warn_of_plain_cache.cache_clear()
-    with pytest.warns(UserWarning, match="cache of Numba") as warned:
-        assert not loads(new_process()) and loads(new_process())
-    assert len(warned) == 1
-    assert list(tmp_path.rglob("*.nbi")) and not list(tmp_path.rglob("*.kernel"))
-
-
-def test_a_kernel_without_the_private_attribute_has_no_hook(new_process):
-    kernel = new_process()
-    assert compiled._has_cache_hook(kernel)
-    del kernel._cache._cache_file
-    assert not compiled._has_cache_hook(kernel)

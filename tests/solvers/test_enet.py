@@ -1,8 +1,5 @@
 """The elastic net's path against cvxpy, R's glmnet and its own optimality conditions."""
 
-import shutil
-import subprocess
-
 import cvxpy as cp
 import numpy as np
 import pytest
@@ -80,7 +77,7 @@ def test_objective_is_that_of_cvxpy(family, l1_ratio):
 
 GLMNET = """
 suppressMessages(library(glmnet))
-for (family in commandArgs(TRUE)) {
+for (family in sub(".X", "", Sys.glob("*.X"))) {
   read <- function(name) as.matrix(read.table(paste0(family, ".", name)))
   X <- read("X"); y <- read("y")
   if (family == "cox") colnames(y) <- c("time", "status") else y <- y[, 1]
@@ -93,9 +90,7 @@ for (family in commandArgs(TRUE)) {
 """
 
 
-def test_whole_path_is_that_of_glmnet(tmp_path):
-    if not shutil.which("Rscript") or subprocess.run(["Rscript", "-e", "find.package('glmnet')"]).returncode:
-        pytest.skip("needs R with glmnet")
+def test_whole_path_is_that_of_glmnet(tmp_path, run_r):
     problems, paths = {family: Problem(family, 45, 120) for family in FAMILIES}, {}
     for family, problem in problems.items():
         # glmnet scales a continuous outcome by its weighted deviation, which changes the ridge unless that is 1.
@@ -107,8 +102,7 @@ def test_whole_path_is_that_of_glmnet(tmp_path):
         tables = {"X": problem.X, "y": y, "weights": problem.weights, "penalties": paths[family].penalties}
         for name, table in tables.items():
             np.savetxt(tmp_path / f"{family}.{name}", table)
-    (tmp_path / "fit.R").write_text(GLMNET)
-    subprocess.run(["Rscript", "fit.R", *FAMILIES], cwd=tmp_path, check=True)
+    run_r("glmnet", GLMNET, tmp_path)
     for family, problem in problems.items():
         found = np.loadtxt(tmp_path / f"{family}.out").reshape(100, len(problem.loss.target), -1)
         theirs = [

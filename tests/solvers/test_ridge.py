@@ -1,36 +1,35 @@
 """Ridge regression against its closed form, and Cox regression against R's survival."""
 
-import shutil
-import subprocess
+from importlib import import_module
+from itertools import product
 
 import numpy as np
 import pytest
+from numba.extending import is_jitted
 
 from sievelab import arrays
-from sievelab.solvers.cox import cox_regression, cox_ridge
+from sievelab.solvers.cox import CoxRegression
 from sievelab.solvers.partial_likelihood import RiskSets
-from sievelab.solvers.ridge import Adjustment, Columns, least_squares, nested_designs
+from sievelab.solvers.ridge import Columns, Regression
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_every_nested_design_predicts_as_the_normal_equations_do(seed, monkeypatch):
     monkeypatch.setattr(arrays, "BLOCK", 7 * 30)
     rng = np.random.default_rng(seed)
-    X, targets = rng.normal(size=(30, 80)) + 2, rng.normal(size=(30, 2))
-    U, train = (
-        np.column_stack([np.ones(30), X[:, :seed] + rng.normal(size=(30, seed))]),
-        np.sort(rng.permutation(30)[:24]),
-    )
-    adjustment, penalties, left = Adjustment(U, train), np.array([0.1, 30]), np.zeros((30, 2))
-    left[train] = adjustment.residuals(targets)[train]
-    for features, design in nested_designs(Columns(X), adjustment, rng.permutation(80), [1, 10, 24, 25, 60, 80]):
-        solved, table = least_squares(design, penalties, train, left), np.hstack([U, X[:, features]])
-        for place, penalty in enumerate(penalties):
-            system = table[train].T @ table[train] + np.diag([0] * U.shape[1] + [penalty] * features.size)
-            found = U @ adjustment.coefficients(targets) + design.rows @ solved[:, place]
-            np.testing.assert_allclose(
-                found, table @ np.linalg.solve(system, table[train].T @ targets[train]), atol=1e-8
+    X, targets = rng.normal(size=(30, 80)) + 2, rng.normal(size=(2, 30))
+    U = np.column_stack([np.ones(30), X[:, :seed] + rng.normal(size=(30, seed))])
+    training, order = rng.permutation(30) % 4 != np.arange(4)[:, None], rng.permutation(80)
+    regression, penalties, sizes = Regression(U, training, targets), np.array([0.1, 30]), [1, 10, 23, 24, 60, 80]
+    for size, design in zip(sizes, Columns(X).designs(order, sizes), strict=True):
+        added, table = np.zeros((2, 2, 30)), np.hstack([U, X[:, order[:size]]])
+        regression.predict(design, regression.least_squares(design, penalties), added)
+        for train, (penalty, found) in product(training, zip(penalties, regression.held_out() + added, strict=True)):
+            system = table[train].T @ table[train] + np.diag([0] * U.shape[1] + [penalty] * size)
+            expected = table @ np.linalg.solve(system, table[train].T @ targets.T[train]) - targets.T[train].mean(
+                axis=0
             )
+            np.testing.assert_allclose(found.T[~train], expected[~train], atol=1e-8)
 
 
 COXPH = """
@@ -44,23 +43,42 @@ write(c(penalised(5, 2), penalised(5, 40), penalised(70, 2), penalised(70, 40)),
 """
 
 
-def test_cox_with_tied_times_is_that_of_r(tmp_path):
-    if not shutil.which("Rscript") or subprocess.run(["Rscript", "-e", "find.package('survival')"]).returncode:
-        pytest.skip("needs R with survival")
-    rng, rows = np.random.default_rng(0), np.arange(50)
+def test_cox_with_tied_times_is_that_of_r(tmp_path, run_r):
+    rng, everyone = np.random.default_rng(0), np.ones((1, 50), bool)
     X = rng.normal(size=(50, 70))
     time, event = np.floor(4 * rng.exponential(np.exp(-X[:, 0]))), rng.random(50) < 0.7
     np.savetxt(tmp_path / "X", X)
     np.savetxt(tmp_path / "y", np.column_stack([time, event]))
-    (tmp_path / "fit.R").write_text(COXPH)
-    subprocess.run(["Rscript", "fit.R"], cwd=tmp_path, check=True)
+    run_r("survival", COXPH, tmp_path)
 
-    risk_sets = RiskSets(event, time)
-    beta = cox_regression(X[:, :3], risk_sets)
-    found = np.append(beta, risk_sets.cumulative_hazard(X[:, :3] @ beta))
+    beta = CoxRegression(np.column_stack([np.ones(50), X[:, :3]]), everyone, event, time).coefficients[0, 0, 1:]
+    found = np.append(beta, RiskSets(event, time).cumulative_hazard(X[:, :3] @ beta))
     np.testing.assert_allclose(found, np.loadtxt(tmp_path / "plain"), rtol=5e-3, atol=1e-3)
-    weights = []
-    for features, design in nested_designs(Columns(X), Adjustment(np.ones((50, 1)), rows), np.arange(70), [5, 70]):
-        solved = cox_ridge(design, np.array([2.0, 40.0]), rows, risk_sets, np.zeros((50, 1)), tol=1e-12)[:, :, 0]
-        weights.append((solved.T @ X[:, features] if design.dual else solved.T).ravel())
+    regression, weights = CoxRegression(np.ones((50, 1)), everyone, event, time), []
+    for design in Columns(X).designs(np.arange(70), [5, 70]):
+        solved = regression.penalised(design, np.array([2.0, 40.0]), 1e-12)[0, :, 0]
+        weights.append((solved @ X if design.dual else solved).ravel())
     np.testing.assert_allclose(np.concatenate(weights), np.loadtxt(tmp_path / "penalised"), atol=1e-5)
+
+
+@pytest.mark.parametrize("width", [5, 70])
+def test_a_cox_fit_on_a_training_set_is_the_fit_on_its_rows_alone(width):
+    rng, train = np.random.default_rng(width), np.arange(50) % 5 > 0
+    X, U = rng.normal(size=(50, width)), np.column_stack([np.ones(50), rng.normal(size=50)])
+    time, event = np.floor(4 * rng.exponential(np.exp(-X[:, 0]))), rng.random(50) < 0.7
+
+    def weights(rows, training):
+        (design,) = Columns(X[rows]).designs(np.arange(width), [width])
+        solved = CoxRegression(U[rows], training[None], event[rows], time[rows]).ridge(design, np.array([1.0, 9.0]))
+        return solved @ X[rows] if design.dual else solved
+
+    np.testing.assert_allclose(weights(np.arange(50), train), weights(train, train[train]), atol=1e-9)
+
+
+@pytest.mark.parametrize("name", ["ridge", "cox", "newton", "weighing", "partial_likelihood", "orthant_newton"])
+def test_kernels_call_only_what_is_copied_into_them(name):
+    """Otherwise the last bit of a result depends on whether this process compiled it."""
+    kernels = {key: value for key, value in vars(import_module(f"sievelab.solvers.{name}")).items() if is_jitted(value)}
+    called = {key for value in kernels.values() for key in value.py_func.__code__.co_names if key in kernels}
+    assert called
+    assert [key for key in called if not kernels[key].targetoptions.get("forceinline")] == []

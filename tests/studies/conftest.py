@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
+from sievelab.reporting.style import SETTINGS
 from sievelab.storage.tables import write_table
 from sievelab.studies.paper.tables import PaperTables
 
@@ -63,6 +64,12 @@ def synthetic_tables(methods=METHODS, m=GRID_M, n=GRID_N, replicates=3, sizes=SI
 def make_tables():
     """A function that makes `PaperTables`; by default on the paper's grid, with its methods and three replicates."""
     return synthetic_tables
+
+
+@pytest.fixture
+def thumbnails(monkeypatch):
+    """Figures are saved with few pixels, for tests that do not look at them."""
+    monkeypatch.setitem(SETTINGS, "savefig.dpi", 40)
 
 
 @pytest.fixture

@@ -50,9 +50,9 @@ def test_features_are_named_by_their_original_columns(sample):
 @pytest.mark.parametrize(
     ("steps", "message"),
     [
-        ({"svm": {"c": 1}}, "step svm has no parameter 'c'; known: C, "),
-        ({"pca": {"n_components": 99}, "svm": {}}, "step pca: n_components=99"),
-        ({"normalize": {}, "svm": {}}, "step normalize: Negative"),
+        ({"svm": {"c": 1}}, "svm.*'c'.* C, "),
+        ({"pca": {"n_components": 99}, "svm": {}}, "pca.*99"),
+        ({"normalize": {}, "svm": {}}, "normalize.*Negative"),
     ],
 )
 def test_a_bad_step_is_named(sample, steps, message):
@@ -67,12 +67,12 @@ def test_config_knows_the_same_steps():
 @pytest.mark.parametrize(
     ("challenge", "message"),
     [
-        ({"datasets": ["arcane"]}, "datasets has 'arcane'"),
-        ({"baseline": [{"pcb": {}}, {"svm": {}}]}, "no step is called 'pcb'"),
-        ({"baseline": [{"pca": {}}]}, "last step must be `svm`"),
-        ({"baseline": [{"svm": {"C": []}}]}, "grid of svm.C is empty"),
-        ({"recipes": {"madelon": {"features": 400}}}, "relevant names column 493"),
-        ({"recipes": {"dorothea": {"steps": [{"svm": {}}]}}}, "needs a `select` step"),
+        ({"datasets": ["arcane"]}, "'arcane'"),
+        ({"baseline": [{"pcb": {}}, {"svm": {}}]}, "'pcb'"),
+        ({"baseline": [{"pca": {}}]}, "baseline.*svm"),
+        ({"baseline": [{"svm": {"C": []}}]}, "svm.C"),
+        ({"recipes": {"madelon": {"features": 400}}}, "relevant.*493"),
+        ({"recipes": {"dorothea": {"steps": [{"svm": {}}]}}}, "compare_scores.*select"),
     ],
 )
 def test_bad_config_is_refused(challenge, message):

@@ -47,23 +47,23 @@ def assert_laid_out(figure):
     assert not any(one.padded(-1).overlaps(other) for one, other in combinations(boxes, 2))
 
 
-def test_the_job_writes_each_figure_with_its_table(small, write_tables, tmp_path):
+def test_the_job_writes_each_figure_with_its_table(small, write_tables, tmp_path, thumbnails):
     run(write_tables(small), tmp_path / "out")
     written = {path.name for path in (tmp_path / "out").iterdir()}
     assert written == {f"fig{number}.{suffix}" for number in range(1, 8) for suffix in ("pdf", "png", "csv")}
     panels = [list(pd.read_csv(tmp_path / "out" / f"{name}.csv")["panel"].unique()) for name in FIGURES]
     assert panels == [["process"], [*"AB"], [*"ABC"], ["curves", "areas"], [*"AB"], [*"AB"], [*"ABCD"]]
-    with Image.open(tmp_path / "out" / "fig2.png") as image:
-        assert image.width / image.info["dpi"][0] * 25.4 == pytest.approx(180, abs=0.2)
-    assert b"/FontFile2" in (tmp_path / "out" / "fig2.pdf").read_bytes()
 
 
-def test_the_same_tables_give_the_same_bytes(small, tmp_path, monkeypatch):
+def test_the_same_tables_give_the_same_bytes_at_the_width_of_a_page(small, tmp_path, monkeypatch):
     for stem, epoch in (("first", "0"), ("second", "86400")):
         monkeypatch.setenv("SOURCE_DATE_EPOCH", epoch)
         save(build("fig2", small)[0], tmp_path / stem)
     for suffix in ("pdf", "png"):
         assert (tmp_path / f"first.{suffix}").read_bytes() == (tmp_path / f"second.{suffix}").read_bytes()
+    with Image.open(tmp_path / "first.png") as image:
+        assert image.width / image.info["dpi"][0] * 25.4 == pytest.approx(180, abs=0.2)
+    assert b"/FontFile2" in (tmp_path / "first.pdf").read_bytes()
 
 
 @pytest.mark.parametrize("name", FIGURES)

@@ -1,5 +1,6 @@
 """The map's statistics, figures and words, on tables whose answers are known."""
 
+import re
 from itertools import product
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 from scipy import stats
 
 from sievelab.errors import SievelabError
+from sievelab.reporting.page import PNG_SIGNATURE
 from sievelab.runtime.config import load_settings
 from sievelab.studies.map.figures import write_figures
 from sievelab.studies.map.gain_maps import border
@@ -17,6 +19,7 @@ from sievelab.studies.map.robustness import judge_by_signal
 from sievelab.studies.map.section import map_section
 from sievelab.studies.map.settings import MapSettings
 
+FIGURES = ["map", "map_gain", "map_tuned", "map_risk", "map_size_rule"]
 BOUND = "radius_margin"
 FALLS = {("none", BOUND): 0, ("<b>$", BOUND): 0.1, ("pc", BOUND): -0.05, ("pc", "cv"): 0.02, ("oracle", BOUND): 0.2}
 
@@ -34,6 +37,9 @@ def fits(falls=FALLS, ms=(4, 16), seed=0, noise=0.002):
     return table.assign(scenario="toy", l=50, n=100, bayes_risk=0.01, size=3, status="ok").sample(
         frac=1, random_state=0
     )
+
+
+WITHOUT_RISKS = [fits().assign(risk=np.nan, bayes_risk=np.nan), fits()[:0]]
 
 
 def learner_fits(table):
@@ -87,31 +93,51 @@ def test_the_border_runs_round_the_cell():
     assert {tuple(point) for point in points if point[0] == point[0]} == {(2, 0), (3, 0), (2, 1), (3, 1)}
 
 
-@pytest.mark.parametrize(
-    ("table", "words"),
-    [
-        (fits(), ["in 2 of the 4 cells", "&lt;b&gt;$'s 10.", "50% of what the oracle", "adaptive gains 75%."]),
-        (pd.concat([fits(), fits().query("size_rule != 'cv'").assign(l=80)]), ["% (with 50 samples),"]),
-        (fits().assign(risk=np.nan, bayes_risk=np.nan), ["no gain to map"]),
-        (fits()[:0], ["no gain to map"]),
-    ],
-)
-def test_the_section_says_what_the_table_holds(tmp_path, table, words):
+def opening(table, folder):
+    """The class of the section's first paragraph, its text, and the whole numbers and percentages in it."""
+    figures = [folder / f"{name}.png" for name in FIGURES]
+    for figure in figures:
+        figure.write_bytes(PNG_SIGNATURE)
+    section = map_section(table, learner_fits(table), judge_by_signal(*[table[:0]] * 3), figures)
+    kind, words = re.search(r'<p class="(\w+)">(.*?)</p>', section, re.DOTALL).groups()
+    return kind, words, re.findall(r"(\d+%?)(?:\.\d+)?", words)
+
+
+def test_the_section_opens_with_the_counts_and_shares_of_the_table(tmp_path):
+    kind, words, numbers = opening(fits(), tmp_path)
+    assert (kind, numbers[:3], numbers[-3], numbers[-1]) == ("lead", ["2", "4", "10"], "50%", "75%")
+    assert "&lt;b&gt;$" in words
+
+
+def test_a_share_from_some_sample_sizes_names_them(tmp_path):
+    numbers = opening(pd.concat([fits(), fits().query("size_rule != 'cv'").assign(l=80)]), tmp_path)[2]
+    assert numbers[-2:] == ["50", "75%"]
+
+
+@pytest.mark.parametrize("table", WITHOUT_RISKS)
+def test_without_risks_the_section_opens_with_a_notice(tmp_path, table):
+    assert opening(table, tmp_path)[0] == "notice"
+
+
+@pytest.mark.parametrize("table", [pd.concat([fits(), fits().query("size_rule != 'cv'").assign(l=80)]), *WITHOUT_RISKS])
+def test_every_figure_is_written_with_its_table(tmp_path, table, thumbnails):
     write_figures(table, learner_fits(table), tmp_path)
-    section = map_section(table, learner_fits(table), judge_by_signal(*[table[:0]] * 3), list(tmp_path.iterdir()))
-    assert [phrase for phrase in words if phrase not in section] == []
-    assert len(list(tmp_path.iterdir())) == 15
+    written = {path.name for path in tmp_path.iterdir()}
+    assert written == {f"{name}.{suffix}" for name in FIGURES for suffix in ("pdf", "png", "csv")}
 
 
 @pytest.mark.parametrize(
     ("config", "message"),
     [
-        ({"beyond": {"map": {"m": [6]}}}, "no cell m = 6"),
-        ({"beyond": {"map": {"n": 100}}}, "m = 256 exceeds n = 100"),
-        ({"beyond": {"map": {"cv_methods": ["rfee"]}}}, "did you mean 'rfe'"),
-        ({"beyond": {"map": {"samples": [{"l": 9, "replicates": 2}, {"l": 9, "replicates": 3}]}}}, "same l twice"),
-        ({"beyond": {"map": {"learners": ["adaptiv"]}}}, "did you mean 'adaptive'"),
-        ({"methods": ["oracle"]}, "'oracle' is kept"),
+        ({"beyond": {"map": {"m": [6]}}}, "m = 6"),
+        ({"beyond": {"map": {"n": 100}}}, "m = 256.*n = 100"),
+        ({"beyond": {"map": {"cv_methods": ["rfee"]}}}, "'rfe'"),
+        (
+            {"beyond": {"map": {"samples": [{"l": 9, "replicates": 2}, {"l": 9, "replicates": 3}]}}},
+            "beyond.map.*samples",
+        ),
+        ({"beyond": {"map": {"learners": ["adaptiv"]}}}, "'adaptive'"),
+        ({"methods": ["oracle"]}, "'oracle'"),
     ],
 )
 def test_an_impossible_map_is_refused(config, message):

@@ -24,7 +24,6 @@ STATUS = {
     "offline": True,
     "download_dir": "/private",
     "entry_digest": "",
-    "stamps": {},
     "message": "",
     "credit": "Singh et al. (2002)",
     "files": {"arrays.rda": {"path": "/private/arrays.rda", "sha256": "ab" * 32, "bytes": 12345}},
@@ -64,12 +63,21 @@ def text(html):
     return " ".join(unescape(re.sub("<[^>]+>", " ", html)).split())
 
 
+def openings(html):
+    """By source, the headline's verdict and the numbers with a decimal point that it quotes."""
+    found = re.findall(r'class="lead" data-source="(\w+)" data-verdict="(\w+)">(.*?)</p>', html, re.DOTALL)
+    return {source: (verdict, re.findall(r"−?\d+\.\d", words)) for source, verdict, words in found}
+
+
+def notices(html):
+    return text(" ".join(re.findall('class="notice">(.*?)</p>', html, re.DOTALL)))
+
+
 def test_the_opening_follows_the_results(report):
-    assert "In simulation, none of the five" in text(report(study()))
-    helped = text(report(study(rfe=0.15)))
-    assert "In simulation, selection does" in helped
-    assert "by −5.0 points" in helped
-    assert "more accurate. (simulation)" in helped
+    assert openings(report(study()))["simulation"] == ("holds", ["0.0", "0.0", "0.0", "1.0"])
+    helped = report(study(rfe=0.15))
+    assert openings(helped)["simulation"] == ("fails", ["−5.0", "−5.0", "−5.0", "1.0"])
+    assert 'href="#claim-no_gain_at_high_n"' in helped
 
 
 def test_the_finding_and_its_figure_come_before_any_table(report):
@@ -81,10 +89,10 @@ def test_the_finding_and_its_figure_come_before_any_table(report):
 def test_an_open_headline_gives_a_bound_if_there_is_one(report):
     tables = study()
     tables.simulation.loc[tables.simulation["method"] == "wr", "risk"] = 0.189, 0.19, 0.191
-    shown = text(report(replace(tables, microarray=tables.microarray.query("split == 0"))))
-    assert re.search(r"In simulation, [^.]* at most 1\.2 points", shown)
-    assert "less than 1.0" in shown and "neither confirmed" in shown
-    assert re.search(r"prostate set, [^.]*cannot tell", shown)
+    shown = openings(report(replace(tables, microarray=tables.microarray.query("split == 0"))))
+    verdict, (bound, estimate, *_) = shown["simulation"]
+    assert (verdict, bound, estimate) == ("inconclusive", "1.2", "−1.0")
+    assert shown["prostate"] == ("inconclusive", [])
 
 
 def test_the_page_needs_no_other_file_and_its_links_lead_somewhere(report):
@@ -102,34 +110,34 @@ def test_plug_ins_are_listed_and_failed_fits_are_counted_and_averaged(report):
     shown = text(report(tables))
     assert shown.count("AROM mine") == 2
     assert shown.index("0.223 (40)") < shown.index("0.123 (40)")
-    assert "1 of 42 fits" in shown
+    assert re.search(r"\b1\D+42\b", shown)
     assert "Simulation mine not converged 1" in shown
 
 
 def test_a_plug_in_is_scored_against_the_truth_but_is_in_no_verdict(report):
     tables = study(mine=0.123)
     tables.simulation.loc[tables.simulation["method"] == "mine", "precision_rel"] = 0.7, 0.8, 0.9
-    shown = text(report(tables))
-    assert "For mine, see" in shown
-    assert "mine 40 0.123 0.300 0.300 0.800 0.300" in shown
+    html = report(tables)
+    assert openings(html)["simulation"][0] == "holds"
+    assert "mine 40 0.123 0.300 0.300 0.800 0.300" in text(html)
 
 
 def test_another_scenario_is_named_and_a_lack_of_risks_explained(report):
     tables = study()
-    shown = text(report(replace(tables, simulation=tables.simulation.assign(scenario="skewed", risk=float("nan")))))
-    assert "simulates the scenario skewed" in shown
-    assert "risks are blank or grey" in shown
-    assert "The scenario gives no risk" in shown
-    assert "the paper's picture" not in shown
+    html = report(replace(tables, simulation=tables.simulation.assign(scenario="skewed", risk=float("nan"))))
+    assert "skewed" in notices(html) and "class_errors" in notices(html)
+    assert openings(html)["simulation"] == ("inconclusive", [])
+    assert notices(report(tables)) == ""
 
 
 def test_a_missing_data_set_is_explained(report):
     tables = study()
     status = STATUS | {"available": False, "message": "Downloads are forbidden.", "files": {}}
-    shown = text(report(replace(tables, microarray=tables.microarray[:0]), status))
-    assert "prostate set is missing" in shown and status["message"] in shown
-    assert "Prostate, on random sets" not in shown
-    assert not re.search(r"\bnan\b", shown)
+    html = report(replace(tables, microarray=tables.microarray[:0]), status)
+    assert status["message"] in notices(html.partition('id="provenance"')[0])
+    assert list(openings(html)) == ["simulation"]
+    assert html.count("<table") < report(tables).count("<table")
+    assert not re.search(r"\bnan\b", text(html))
 
 
 def test_provenance_gives_seed_config_versions_and_checksums_but_no_paths(report):
@@ -151,7 +159,7 @@ def test_the_contents_list_follows_the_sections():
     html = page("<Mine>", ['<h2 id="b">B &lt;i&gt;</h2><p>Text</p><h3>No id</h3>', '<h2 id="a">A <em>one</em></h2>'])
     assert re.findall('<a href="(.*?)">(.*?)</a>', html) == [("#b", "B &lt;i&gt;"), ("#a", "A one")]
     assert "<title>&lt;Mine&gt;</title>" in html
-    with pytest.raises(SievelabError, match="given twice"):
+    with pytest.raises(SievelabError, match="'a'"):
         page("Mine", ['<h2 id="a">A</h2>'] * 2)
 
 

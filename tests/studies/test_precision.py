@@ -90,9 +90,12 @@ def test_the_rate_reaches_every_method_that_has_one():
 @pytest.mark.parametrize(
     ("studies", "complaint"),
     [
-        ({"few": None, "typical": None, "wide": None}, "nothing to judge"),
-        ({"again": {"replicates": 2, "cells": [{"scenario": "blocks", "m": 32, "n": 1257}]}}, "twice"),
-        ({"odd": {"replicates": 2, "cells": [{"scenario": "blocks", "m": 3, "n": 9}]}}, "multiple of 4"),
+        ({"few": None, "typical": None, "wide": None}, "precision.*null"),
+        (
+            {"again": {"replicates": 2, "cells": [{"scenario": "blocks", "m": 32, "n": 1257}]}},
+            "blocks.*m = 32, n = 1257",
+        ),
+        ({"odd": {"replicates": 2, "cells": [{"scenario": "blocks", "m": 3, "n": 9}]}}, "blocks.*m = 3, n = 9"),
     ],
 )
 def test_bad_studies_are_refused(studies, complaint):

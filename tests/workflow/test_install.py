@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import site
 import subprocess
 import sys
@@ -13,6 +14,7 @@ import pandas as pd
 import pytest
 import yaml
 from hatchling.builders.wheel import WheelBuilder
+from numba.core.caching import UserProvidedCacheLocator
 
 from sievelab.runtime.fingerprint import fingerprint
 from sievelab.solvers.compiled import cache_folder
@@ -28,13 +30,20 @@ def installed(tmp_path_factory):
     venv.create(folder / "venv", symlinks=True)
     env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     env["PATH"] = f"{folder}/venv/bin:{os.defpath}"
-    env["NUMBA_CACHE_DIR"] = str(cache_folder().parent)  # The wheel's kernels are the checkout's: compile them once.
+    env["NUMBA_CACHE_DIR"] = str(folder)
     pip = [sys.executable, "-m", "pip", "--python", folder / "venv/bin/python", "install", "--no-index", "--no-deps"]
     subprocess.run([*pip, wheel], env=env, check=True, capture_output=True)
     packages = Path(sysconfig.get_path("purelib", "venv", {"base": str(folder / "venv")}))
     # A folder that a .pth file names is searched last, and its own .pth files (an editable install's) are not read.
     (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
     (packages / "yaml").symlink_to(Path(yaml.__file__).parent)  # A real install has its dependencies beside it.
+    # The wheel's kernels are the checkout's, which Numba files under their path: compile them once.
+    ours, theirs = (
+        UserProvidedCacheLocator.get_suitable_cache_subpath(str(place / "sievelab/solvers/compiled.py"))
+        for place in (ROOT / "src", packages)
+    )
+    if (cache_folder() / ours).exists():
+        shutil.copytree(cache_folder() / ours, folder / cache_folder().name / theirs)
     work = folder / "an analyst's folder"
     work.mkdir()
 
@@ -51,13 +60,14 @@ def installed(tmp_path_factory):
 def test_the_tutorial(installed):
     shell, work = installed
     tutorial = re.sub(r"(splits[ =])\d+", r"\g<1>10", (ROOT / "docs/tutorial.md").read_text())
+    tutorial = tutorial.replace("--out evaluation", "--splits 10 --out evaluation")
     blocks = re.findall(r"```sh\n(.*?)```", tutorial, re.DOTALL)
     output, out = shell("".join(blocks)), work / "example/evaluation"
     assert "Report: evaluation/report.html" in output
-    assert "results/jobs/evaluate-biopsies/selected/lpsvm" in output
+    assert "results/jobs/evaluate-biopsies/method-lpsvm" in output
 
-    splits = pd.read_parquet(out / "tables/evaluation.parquet")
-    assert splits.groupby("method")["split"].nunique().to_dict() == {"none": 10, "pc": 10, "lpsvm": 10}
+    splits = pd.read_parquet(out / "tables/learners.parquet")
+    assert splits.groupby("learner")["split"].nunique().to_dict() == {"adaptive": 10, "ridge": 10}
     true = pd.read_csv(out / "tables/differences.csv")["symbol"].str.startswith("SIGNAL")
     assert true.sum() >= 6
     assert true.mean() >= 0.7
@@ -70,7 +80,9 @@ def test_the_tutorial(installed):
     assert "'answer': 'yes'" in shell(f"cd example; python - <<'END'\n{python}END")
 
     (command,) = (block for block in blocks if block.startswith("sievelab evaluate"))
-    assert "Nothing to be done" in shell(f"cd example; touch expression.csv; {command}")
+    answer = (out / "answer.json").read_bytes()
+    shell(f"cd example; touch expression.csv; {command}")
+    assert (out / "answer.json").read_bytes() == answer
 
 
 def test_fingerprints_are_those_of_the_checkout(installed):

@@ -1,9 +1,7 @@
-"""The workflow as a guest: in another Snakefile, and under a Snakemake whose internals have changed."""
+"""The workflow as a module of another Snakefile."""
 
 import json
-import subprocess
-import sys
-from pathlib import Path
+import re
 
 import pytest
 
@@ -38,19 +36,20 @@ use rule * from {name} as {name}_*
 """
 
 
-def run(folder, snakefile, *arguments, fails=False):
-    (folder / "Snakefile").write_text(snakefile)
-    command = [Path(sys.executable).with_name("snakemake"), "--cores", "1", "--scheduler", "greedy", *arguments]
-    done = subprocess.run(command, cwd=folder, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-    assert bool(done.returncode) == fails, done.stdout
-    return done.stdout
+@pytest.fixture
+def run(snakemake):
+    def run(folder, snakefile, *arguments, fails=False):
+        (folder / "Snakefile").write_text(snakefile)
+        return snakemake(folder, "--cores", "1", "--scheduler", "greedy", *arguments, fails=fails)
+
+    return run
 
 
 def recorded(folder):
     return {json.loads(line).get("file") for line in (folder / "ledger.jsonl").read_text().splitlines()} - {None}
 
 
-def test_each_instance_records_and_mends_its_own_files_alone(tmp_path):
+def test_each_instance_records_and_mends_its_own_files_alone(tmp_path, run):
     snakefile = module("a") + module("b") + OVERRIDE + HOST
     arguments = ["--directory", work := tmp_path / "work", "--", "a_settings", "b_settings", "notes"]
     assert "Writing the host's notes" in run(tmp_path, snakefile, *arguments)
@@ -59,17 +58,19 @@ def test_each_instance_records_and_mends_its_own_files_alone(tmp_path):
     written = (work / "a/resolved_config.yaml").read_text()
     for file in ("a/resolved_config.yaml", "a/notes.txt"):
         (work / file).write_text("edited")
+    assert "a/resolved_config.yaml" in run(tmp_path, snakefile, *arguments, fails=True)
+    (work / "a/resolved_config.yaml").write_text("")
     run(tmp_path, snakefile, *arguments)
     assert (work / "a/resolved_config.yaml").read_text() == written
     assert (work / "a/notes.txt").read_text() == "edited"
     assert not (tmp_path / "a").exists()
 
 
-def test_the_host_shows_its_failed_logs(tmp_path):
+def test_the_host_shows_its_failed_logs(tmp_path, run):
     assert "first line" in run(tmp_path, module("a") + HOST, "broken", "--show-failed-logs", fails=True)
 
 
-def test_only_our_own_targets_add_sections_to_the_report(tmp_path):
+def test_only_our_own_targets_add_sections_to_the_report(tmp_path, run):
     snakefile = module("a") + OVERRIDE + 'rule my_all:\n    input: "a/report.html"\n'
     hosts = run(tmp_path, snakefile, "--dry-run", "my_all")
     assert "a_paper_section" in hosts and "a_challenge" not in hosts
@@ -77,37 +78,23 @@ def test_only_our_own_targets_add_sections_to_the_report(tmp_path):
     assert "a_challenge_fit" in ours and "a_paper_section" not in ours
 
 
-def test_derived_rules_of_a_renamed_module_stay_local(tmp_path):
-    listing = "import atexit\natexit.register(lambda: print(*workflow._localrules))"
-    local = set(run(tmp_path, f"{module('a')}{HOST}\n{listing}\n", "--dry-run", "notes").splitlines()[-1].split())
+def test_derived_rules_of_a_renamed_module_stay_local(tmp_path, run):
+    printed = run(tmp_path, module("a") + HOST + "print('local:', *workflow._localrules)", "--dry-run", "notes")
+    local = set(re.findall("^local: (.*)", printed, re.MULTILINE)[0].split())
     assert {"a_split", "a_score_split", "a_tabulate_selections", "a_signal_roc"} <= local
     assert local.isdisjoint({"a_select", "a_select_split", "a_sweep_split", "notes"})
 
 
-@pytest.mark.parametrize("names", ["NEEDED_AT_START", "NEEDED_TO_PLAN", "NEEDED_TO_WRITE"])
-def test_without_a_hook_the_run_is_plain_snakemake_with_one_warning(tmp_path, names):
-    lacking = f"from sievelab.runtime import hooks\nhooks.{names} += ('renamed',)\n"
-    printed = run(tmp_path, lacking + module("a") + module("b"), "a_settings")
-    assert printed.count("Warning: this release of Snakemake lacks `renamed`") == 1
-    assert (tmp_path / "a/resolved_config.yaml").exists() and not (tmp_path / "a/ledger.jsonl").exists()
+def test_drawing_the_rules_writes_no_result(tmp_path, run):
+    assert "digraph" in run(tmp_path, module("a"), "--rulegraph", "dot", "a_settings")
+    assert not (tmp_path / "a").exists()
 
 
-def test_drawing_the_rules_gives_no_warning(tmp_path):
-    printed = run(tmp_path, module("a"), "--rulegraph", "dot", "a_settings")
-    assert "digraph" in printed and "Warning" not in printed
-
-
-def test_the_ledger_notices_params_that_swap_values(tmp_path):
-    def snakefile(low, high):
-        rule = f'rule pair:\n    output: "results/pair"\n    params: low={low}, high={high}\n'
-        return f'include: {SNAKEFILE!r}\n{rule}    shell: "echo {{params.low}} {{params.high}} > {{output}}"\n'
-
-    run(tmp_path, snakefile(1, 2), "pair")
-    run(tmp_path, snakefile(2, 1), "pair")
-    assert (tmp_path / "results/pair").read_text() == "2 1\n"
-
-
-def test_only_the_default_limit_on_job_starts_is_lifted(tmp_path):
-    snakefile = f"include: {SNAKEFILE!r}\nonsuccess: print('limited:', bool(workflow.scheduler.job_rate_limiter))\n"
-    assert "limited: False" in run(tmp_path, snakefile, "--", "settings")
-    assert "limited: True" in run(tmp_path, snakefile, "--max-jobs-per-timespan", "5/1s", "--force", "--", "settings")
+def test_every_rule_that_runs_a_script_is_checked_against_the_ledger(tmp_path, run):
+    listing = """
+for each in workflow.rules:
+    if "script" in each.params.keys():
+        print("checked" if "ledger" in each.input.keys() else "unchecked", each.name)
+"""
+    printed = run(tmp_path, f"include: {SNAKEFILE!r}\n{listing}", "--list-rules")
+    assert "checked select" in printed and re.findall("^unchecked (.*)", printed, re.MULTILINE) == []

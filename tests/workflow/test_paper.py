@@ -44,7 +44,7 @@ def finished(new_project):
     (project.folder / "data/raw/prostate/prostate.train.rda").write_bytes(b"BZh91AY")
     (project.folder / "site").mkdir()
     (project.folder / "site/sitecustomize.py").write_text(NOTE_IMPORTS)
-    return project, project.run(env={"PYTHONPATH": f"{project.folder / 'site'}:{PACKAGE.parent}"})
+    return project, project.run(hooks=True, env={"PYTHONPATH": f"{project.folder / 'site'}:{PACKAGE.parent}"})
 
 
 @pytest.fixture
@@ -73,7 +73,7 @@ def assert_same(table, whole, rows):
 
 def edited(folder, *files):
     """The environment in which Snakemake sees a copy of the package with these files changed."""
-    shutil.copytree(PACKAGE, folder / "src/sievelab", ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(PACKAGE, folder / "src/sievelab", ignore=shutil.ignore_patterns("kernels-*"))
     for name in ("config", "data", "envs", "scripts", "workflow"):
         (folder / name).symlink_to(WORKFLOW_ROOT / name)
     for file in files:
@@ -111,10 +111,11 @@ def test_a_second_run_has_nothing_to_do(finished):
 def test_batching_order_and_additions_change_no_row(finished, new_project):
     other = new_project()
     batching = {"m": [4], "replicates": 5, "replicates_per_job": 3}  # The finished run fitted m = 4 and 8 in one job.
-    other.run("--cores", "1", "--", *TARGETS, config={"methods": ["pc", "none", "rfe"], "simulation": batching})
+    other.run("--cores", "1", "--", *TARGETS, config={"methods": ["pc", "rfe"], "simulation": batching})
     for name in TABLES:
         table = other.table(name).query("replicate < 4")
-        assert_same(table.query("method != 'pc'") if "method" in table else table, finished[0].table(name), "m == 4")
+        only = "m == 4 and method == 'rfe'" if "method" in table else "m == 4"
+        assert_same(table.query(only), finished[0].table(name), only)
 
 
 @pytest.mark.parametrize(
@@ -181,7 +182,7 @@ def test_each_job_loaded_only_code_that_its_fingerprints_cover(finished):
         if any("replicates" in name for name in named):
             named.append("sievelab.simulation.blocks")  # Covered by the job that writes the trials.
         covered = source_files(f"{job}:run", *named)
-        assert {Path(file).resolve() for file in files if Path(file).name != "moved.py"} <= covered, job
+        assert {Path(file).resolve() for file in files} <= covered, job
 
 
 def test_the_stored_config_is_the_whole_config(finished):

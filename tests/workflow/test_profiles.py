@@ -4,6 +4,7 @@ import subprocess
 import pytest
 import yaml
 
+from sievelab.cli.main import main
 from sievelab.locations import WORKFLOW_ROOT
 
 
@@ -25,3 +26,11 @@ def test_the_generic_profile_reads_the_queue(tmp_path, squeue, status):
     assert subprocess.check_output(command, shell=True, env={"PATH": f"{tmp_path}:{os.defpath}"}, text=True) == (
         f"{status}\n"
     )
+
+
+@pytest.mark.parametrize(("flags", "limit"), [([], None), (["--max-jobs-per-timespan=5/1s"], 5)])
+def test_the_command_lifts_only_the_default_limit_on_job_starts(monkeypatch, flags, limit):
+    limits = []
+    monkeypatch.setattr("snakemake.cli.args_to_api", lambda given, _: not limits.append(given.max_jobs_per_timespan))
+    main(["run", *flags])
+    assert [each and each.max_jobs for each in limits] == [limit]

@@ -1,7 +1,7 @@
 # The atlas: selectors and learners on dozens of real data sets.
 from functools import partial
 
-from sievelab.datasets.atlas.declarations import DECLARATIONS
+from sievelab.datasets.catalogue import DEFAULT_CATALOGUE
 from sievelab.studies.atlas.plan import STANDARD, AtlasPlan
 from sievelab.studies.atlas.settings import AtlasSettings
 
@@ -16,6 +16,7 @@ from_atlas = partial(of_plan, ATLAS, ATLAS_PLAN)
 rule atlas_read:
     input:
         status=from_atlas(lambda plan, wildcards: status_of(plan.sets[wildcards.dataset].entry)),
+        ledger=checked("atlas_read"),
     output:
         data=f"{RESULTS}/data/atlas-{{dataset}}.parquet",
         truth=f"{RESULTS}/data/atlas-{{dataset}}.truth.json",
@@ -27,7 +28,7 @@ rule atlas_read:
     resources:
         **reserve(mem_mb=1000, runtime=5),
     params:
-        **script("atlas_read.py", files=[DECLARATIONS]),
+        **script("atlas_read.py", files=[DEFAULT_CATALOGUE]),
     shell:
         "{params.script} --name {wildcards.dataset:q} --status {input.status:q} --data {output.data:q}"
         " --truth {output.truth:q} 2> {log:q}"
@@ -39,6 +40,7 @@ rule atlas_fit:
         truth=from_atlas(
             lambda plan, wildcards: [rules.atlas_read.output.truth] if plan.sets[wildcards.dataset].entry else []
         ),
+        ledger=checked("atlas_fit"),
     output:
         fits=f"{JOBS}/atlas/{{dataset}}/{{method}}.parquet",
     log:
@@ -70,6 +72,7 @@ rule atlas_tables:
             lambda plan, _: expand(rules.atlas_fit.output.fits, dataset=plan.sets, method=[STANDARD, *plan.new])
         ),
         data=from_atlas(lambda plan, _: expand(ATLAS_DATA, data=plan.stored(plan.sets))),
+        ledger=checked("atlas_tables"),
     output:
         fits=f"{TABLES}/atlas.parquet",
         cohorts=f"{TABLES}/atlas_cohorts.parquet",
@@ -94,6 +97,7 @@ rule atlas_tables:
 rule atlas_newcomer:
     input:
         tables=rules.atlas_tables.output,
+        ledger=checked("atlas_newcomer"),
     output:
         figure=f"{FIGURES}/atlas_new/{{method}}.png",
         pdf=f"{FIGURES}/atlas_new/{{method}}.pdf",
@@ -118,6 +122,7 @@ rule atlas_section:
         tables=rules.atlas_tables.output,
         newcomers=from_atlas(lambda plan, _: expand(rules.atlas_newcomer.output.section, method=plan.new)),
         paper=lambda _: rules.claims.output if reported().keys() >= WITH_THE_PAPER else [],
+        ledger=checked("atlas_section"),
     output:
         figures=figure_files("atlas", "Atlas", "atlas", "atlas_size"),
         claims=report(f"{TABLES}/claims_atlas.csv", category="Atlas", labels={"figure": "verdicts"}),
@@ -144,6 +149,7 @@ rule atlas_page:
         section=rules.atlas_section.output.section,
         statuses=from_atlas(lambda plan, _: list(map(status_of, plan.entries))),
         config=f"{RESULTS}/resolved_config.yaml",
+        ledger=checked("atlas_page"),
     output:
         page=f"{RESULTS}/atlas.html",
     log:

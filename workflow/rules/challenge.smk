@@ -9,6 +9,7 @@ rule challenge_fit:
     input:
         CHALLENGE.check,
         status=lambda wildcards: status_of(challenge_plan.listed(wildcards.dataset, FETCHING.catalogue)),
+        ledger=checked("challenge_fit"),
     output:
         decisions=f"{JOBS}/challenge/{{dataset}}.parquet",
     log:
@@ -38,6 +39,7 @@ rule challenge_score:
     input:
         statuses=lambda _: [status_of(name) for name in CHALLENGE.settings.challenge.datasets],
         decisions=lambda _: expand(rules.challenge_fit.output.decisions, dataset=CHALLENGE.settings.challenge.datasets),
+        ledger=checked("challenge_score"),
     output:
         table=report(f"{TABLES}/challenge.csv", category="Challenge", labels={"figure": "errors"}),
         scores=report(f"{TABLES}/challenge_scores.csv", category="Challenge", labels={"figure": "scores"}),
@@ -64,6 +66,7 @@ rule challenge_report:
         scores=rules.challenge_score.output.scores,
         controls=rules.challenge_score.output.controls,
         statuses=rules.challenge_score.input.statuses,
+        ledger=checked("challenge_report"),
     output:
         figures=figure_files("challenge", "Challenge", "challenge"),
         section=f"{JOBS}/sections/challenge.html",

@@ -4,18 +4,15 @@ from collections import defaultdict
 from pathlib import Path
 
 from sievelab.locations import PACKAGE, WORKFLOW_ROOT
-from sievelab.runtime import hooks
 from sievelab.runtime.config import load_settings
 from sievelab.runtime.console import refusing as refusing_bad_config
 from sievelab.runtime.environment import job_environment
 from sievelab.runtime.fetching import Fetching
-from sievelab.runtime.fingerprint import fingerprint, skip_fingerprints
+from sievelab.runtime.fingerprint import fingerprint
+from sievelab.runtime.freshness import NOW, Freshness
 from sievelab.runtime.experiment import CELLS, SPLITS, as_json
 from sievelab.runtime.resources import needs
 from sievelab.runtime.study import Experiments
-
-if not hooks.is_main_process(workflow):
-    skip_fingerprints()
 
 with refusing_bad_config():
     SETTINGS = load_settings(config)
@@ -27,12 +24,15 @@ LOGS = f"{RESULTS}/logs"
 BENCHMARKS = f"{RESULTS}/benchmarks"
 TABLES = f"{RESULTS}/tables"
 FIGURES = f"{RESULTS}/figures"
-ENVIRONMENT, PYTHON = job_environment(conda=hooks.uses_conda(workflow))
+CONDA = any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method)
+ENVIRONMENT, PYTHON = job_environment(conda=CONDA)
 PAGE_SOURCES = sorted((PACKAGE / "reporting/templates").iterdir())
 
 # A study's rule file adds its experiments by `EXPERIMENTS.add_study`, and its results by `contribute`.
 EXPERIMENTS = Experiments(config)
+FRESHNESS = Freshness(Path(RESULTS), EXPERIMENTS, workflow)
 TARGETS = defaultdict(list)
+ASKED = set()  # The targets that the run needs.
 SECTIONS = []
 TITLES = {}  # Of a report that has just these sections.
 
@@ -52,13 +52,25 @@ def untracked(value):
     return lambda wildcards, output: value
 
 
+def checked(name):
+    """The input `ledger` of the rule of this name. It reruns a job that the ledger shows to be stale."""
+
+    @refusing_bad_config()
+    def now(wildcards):
+        return NOW if FRESHNESS.is_stale(getattr(rules, name), wildcards) else ancient(NOW)
+
+    return now
+
+
 def script(name, *modules, files=()):
     """Two params: the command that runs a file of scripts/, and a hash of all its code, so that an edit reruns the rule."""
     path = WORKFLOW_ROOT / "scripts" / name
-    return {
-        "script": untracked(f"{PYTHON} {shlex.quote(str(path))}"),
-        "code": lambda wildcards: fingerprint(f"{path}:run", *modules, files=files),
-    }
+
+    def command(wildcards, input, output):
+        job = as_json(vars(FRESHNESS.job(input, output)))
+        return f"{PYTHON} {shlex.quote(str(path))} --record <(printf %s {shlex.quote(job)})"
+
+    return {"script": command, "code": lambda wildcards: fingerprint(f"{path}:run", *modules, files=files)}
 
 
 def templates(study):
@@ -133,8 +145,9 @@ def sized(stage, resource):
     def amount(wildcards, input, attempt):
         data = Path(input.data) if input.data else None
         stem = chunk(wildcards) if wildcards.get("n") else next(iter(experiment(wildcards).chunks))
-        job = needs(experiment(wildcards), stage, stem, wildcards.get("method"), data, SETTINGS.solver)
-        return grows(getattr(job, resource))(wildcards, attempt)
+        size_rule = experiment(wildcards).pipeline(wildcards.method).size_rule if stage == "select" else ""
+        job = needs(experiment(wildcards), stem, data, stage, size_rule, SETTINGS.solver)
+        return grows(job[resource])(wildcards, attempt)
 
     return amount
 
@@ -162,15 +175,19 @@ def grows(amount):
 
 def contribute(target, study, section, files, datasets=list):
     """Add files to a target, and a section to the report. `datasets()` names the catalogue's sets that it credits."""
-    TARGETS[target] += [study.check, *files, section]
+
+    def ask(wildcards):
+        ASKED.add(target)
+        return study.check()
+
+    TARGETS[target] += [ask, *files, section]
     if not study.error:
         SECTIONS.append((target, section, datasets()))
-    elif hooks.is_main_process(workflow) and Path(section).exists():
+    elif workflow.is_main_process and Path(section).exists():
         print(f"Warning: the report leaves out {section} until its study's config is mended.", file=sys.stderr)
 
 
 def reported():
     """The sections of each target that is asked for or was made before; the paper's if there are none."""
-    asked = {name for name in [*TARGETS, "all"] if hooks.is_requested(workflow, rules, name)}
-    wanted = {target for target, path, _ in SECTIONS if {target, "all"} & asked or Path(path).exists()} or {"paper"}
+    wanted = {target for target, path, _ in SECTIONS if target in ASKED or Path(path).exists()} or {"paper"}
     return {path: datasets for target, path, datasets in SECTIONS if target in wanted}

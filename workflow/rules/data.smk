@@ -1,4 +1,6 @@
 rule fetch:
+    input:
+        ledger=checked("fetch"),
     output:
         status=status_of("{dataset}"),
     log:
@@ -26,6 +28,7 @@ rule fetch:
 rule prostate:
     input:
         status=status_of("prostate"),
+        ledger=checked("prostate"),
     output:
         data=f"{RESULTS}/data/prostate.parquet",
     log:

@@ -1,215 +1,111 @@
-# The user's own data sets, from datasets.sources. `sievelab evaluate` declares one and asks for the target `evaluate`.
-from sievelab.runtime.outputs import check_results, inputs_of
-from sievelab.studies.evaluate import plan as evaluation
-from sievelab.studies.evaluate.settings import FILES, EvaluateSettings
-
-EVALUATE = EXPERIMENTS.add_study(
-    EvaluateSettings,
-    evaluation.experiments,
-)
-SOURCES = {} if EVALUATE.error else evaluation.source_plans(EVALUATE.settings)
-NAMES = [plan.name for plan in SOURCES.values()]
-SOURCE = f"{evaluation.PREFIX}[^/]+"
-
-if SOURCES and hooks.is_main_process(workflow):
-    with refusing_bad_config():
-        given = [getattr(plan.source, key) for plan in SOURCES.values() for key in FILES] + workflow.configfiles
-        check_results(Path(RESULTS), config, inputs_of(map(Path, filter(None, given)), config))
+# The jobs for the sources. `sievelab evaluate` does the same in one process.
+from sievelab.evaluation.cluster import job_megabytes
+from sievelab.evaluation.plan import PREFIX, title
+from sievelab.runtime.experiment import chunked, span
 
 
-rule read_source:
+rule evaluation_read:
+    input:
+        lambda _: check_sources(),
+        ledger=checked("evaluation_read"),
     output:
         data=f"{RESULTS}/data/{{study}}.parquet",
-        account=f"{JOBS}/{{study}}/account.json",
     log:
         f"{LOGS}/{{study}}/read.log",
     wildcard_constraints:
-        study=SOURCE,
+        study=f"{PREFIX}[^/]+",
     localrule: True
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=grows(2000),
-        runtime=grows(10),
+        **reserve(mem_mb=2000, runtime=10),
     params:
-        **script("read_source.py"),
+        **script("evaluation_read.py"),
+        settings=evaluation_settings,
         name=lambda wildcards: SOURCES[wildcards.study].name,
         source=lambda wildcards: SOURCES[wildcards.study].source.model_dump_json(exclude={"annotation", "class_weight"}),
-        files=lambda wildcards: as_json(SOURCES[wildcards.study].files()),
+        files=lambda wildcards: source_files(wildcards.study),
     shell:
-        "{params.script} --name {params.name:q} --source {params.source:q} --files {params.files:q}"
-        " --data {output.data:q} --account {output.account:q} 2> {log:q}"
+        "{params.script} --name {params.name:q} --settings {params.settings:q} --out {output.data:q} 2> {log:q}"
 
 
-rule learn:
+rule evaluation_resample:
     input:
-        trials=rules.split.output.trials,
-        data=stored_task,
+        data=rules.evaluation_read.output.data,
+        ledger=checked("evaluation_resample"),
     output:
-        fits=f"{JOBS}/{{study}}/learned/{{job}}/{SPLITS}.parquet",
+        fits=f"{JOBS}/{{study}}/{{method}}/s{{split}}.parquet",
     log:
-        f"{LOGS}/{{study}}/learned/{{job}}/{SPLITS}.log",
+        f"{LOGS}/{{study}}/{{method}}/s{{split}}.log",
     benchmark:
-        f"{BENCHMARKS}/{{study}}/learned/{{job}}/{SPLITS}.tsv"
+        f"{BENCHMARKS}/{{study}}/{{method}}/s{{split}}.tsv"
+    wildcard_constraints:
+        study=f"{PREFIX}[^/]+",
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=sized("learn", "mem_mb"),
-        runtime=sized("learn", "runtime"),
+        mem_mb=lambda wildcards, input, attempt: job_megabytes(Path(input.data)) * 2 ** (attempt - 1),
+        runtime=grows(60),
     params:
-        **script("learn.py"),
-        entries=lambda wildcards: as_json(SOURCES[wildcards.study].jobs()[wildcards.job]),
+        **script("evaluation_resample.py"),
+        settings=evaluation_settings,
+        name=lambda wildcards: SOURCES[wildcards.study].name,
+        arms=lambda wildcards: repr(SOURCES[wildcards.study].parts[wildcards.method]),
+        splits=lambda _: as_json(
+            [SETTINGS.seed, EVALUATE.settings.evaluation.model_dump(include={"splits", "test_fraction"})]
+        ),
     shell:
-        "{params.script} --entries {params.entries:q} --trials {input.trials:q} --data {input.data:q}"
-        " --out {output.fits:q} > {log:q} 2>&1"
+        "{params.script} --name {params.name:q} --settings {params.settings:q} --part {wildcards.method:q}"
+        " --splits {wildcards.split} --data {input.data:q} --out {output.fits:q} > {log:q} 2>&1"
 
 
-rule size_curve:
-    input:
-        trials=rules.split.output.trials,
-        selected=lambda wildcards: job_files(wildcards.study, "selected", [chunk(wildcards)]),
-        data=stored_task,
-    output:
-        risks=f"{JOBS}/{{study}}/sizes/{SPLITS}.parquet",
-    log:
-        f"{LOGS}/{{study}}/sizes/{SPLITS}.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=sized("sweep", "mem_mb"),
-        runtime=sized("sweep", "runtime"),
-    params:
-        **script("size_curve.py"),
-        pipeline=lambda wildcards: as_json(vars(SOURCES[wildcards.study].pipeline("none"))),
-    shell:
-        "{params.script} --pipeline {params.pipeline:q} --trials {input.trials:q} --data {input.data:q}"
-        " --selected {input.selected:q} --out {output.risks:q} 2> {log:q}"
+EVALUATION_FITS = [
+    rules.evaluation_resample.output.fits.format(study=study, method=part, split=span(splits))
+    for study, plan in SOURCES.items()
+    for part in plan.parts
+    for splits in chunked(range(plan.splits), plan.options.splits_per_job)
+]
 
 
-rule discoveries:
-    input:
-        data=stored_task,
-    output:
-        features=f"{JOBS}/{{study}}/discoveries.parquet",
-    log:
-        f"{LOGS}/{{study}}/discoveries.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=sized("sweep", "mem_mb"),
-        runtime=grows(30),
-    params:
-        **script("discoveries.py"),
-        tests=lambda wildcards: as_json(SOURCES[wildcards.study].tests()),
-        seed=SETTINGS.seed,
-    shell:
-        "{params.script} --tests {params.tests:q} --seed {params.seed} --data {input.data:q}"
-        " --out {output.features:q} 2> {log:q}"
-
-
-rule cohort:
-    input:
-        data=stored_task,
-    output:
-        fits=f"{JOBS}/{{study}}/cohort.parquet",
-    log:
-        f"{LOGS}/{{study}}/cohort.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=sized("sweep", "mem_mb"),
-        runtime=grows(30),
-    params:
-        **script("cohort.py"),
-        entries=lambda wildcards: as_json(SOURCES[wildcards.study].on_cohort()),
-        seed=SETTINGS.seed,
-    shell:
-        "{params.script} --entries {params.entries:q} --seed {params.seed} --data {input.data:q}"
-        " --out {output.fits:q} > {log:q} 2>&1"
-
-
-use rule tabulate as tabulate_evaluation with:
-    input:
-        parts=[file for name in SOURCES for file in job_files(name, "scores")],
-    output:
-        table=f"{TABLES}/evaluation.parquet",
-    log:
-        f"{LOGS}/evaluation/table.log",
-
-
-use rule tabulate as tabulate_evaluation_selections with:
-    input:
-        parts=[file for name in SOURCES for file in job_files(name, "selected")],
-    output:
-        table=f"{TABLES}/selections/evaluation.parquet",
-    log:
-        f"{LOGS}/evaluation/selections.log",
-
-
-use rule tabulate as tabulate_evaluation_sizes with:
-    input:
-        parts=[file for name in SOURCES for file in job_files(name, "sizes")],
-    output:
-        table=f"{TABLES}/evaluation_sizes.parquet",
-    log:
-        f"{LOGS}/evaluation/sizes.log",
-
-
-rule evaluation_section:
+# `sievelab evaluate --profile` asks for these alone.
+rule evaluate_fits:
     input:
         EVALUATE.check,
-        data=expand(rules.read_source.output.data, study=SOURCES),
-        sizes=rules.tabulate_evaluation_sizes.output.table,
-        parts=[f"{JOBS}/{file}" for plan in SOURCES.values() for file in plan.parts()],
+        EVALUATION_FITS,
+
+
+rule evaluation_analyse:
+    input:
+        EVALUATE.check,
+        parts=EVALUATION_FITS,
+        ledger=checked("evaluation_analyse"),
     output:
         section=f"{JOBS}/sections/evaluate.html",
-        answers=[f"{RESULTS}/{file}" for files in evaluation.answer_files(NAMES) for file in files],
-        tables=[f"{TABLES}/predictions.parquet", *(f"{TABLES}/{name}.csv" for name in evaluation.TABLES)],
-        figures=[
-            f"{RESULTS}/{evaluation.figure_stem(plan.name, kind)}.{suffix}"
-            for plan in SOURCES.values()
-            for kind in evaluation.FIGURES[plan.source.target.family]
-            for suffix in ("png", "pdf", "csv")
-        ],
+        results=[f"{RESULTS}/{file}" for file in evaluation.result_files(list(SOURCES.values()))],
     log:
-        f"{LOGS}/evaluation/section.log",
+        f"{LOGS}/evaluation/analyse.log",
     localrule: True
     conda:
         ENVIRONMENT
     resources:
-        **reserve(mem_mb=2000, runtime=15),
+        **reserve(mem_mb=2000, runtime=30),
     params:
-        **script("evaluation_section.py", files=templates("evaluate")),
-        options=lambda _: as_json([plan.options() for plan in SOURCES.values()]),
+        **script("evaluation_analyse.py", files=[*PAGE_SOURCES, *(PACKAGE / "evaluation").glob("*.html")]),
+        settings=lambda _: EVALUATE.settings.model_copy(update={"results_dir": "."}).model_dump_json(),
+        files=lambda _: [source_files(study) for study in SOURCES],
         results=untracked(RESULTS),
     shell:
-        "{params.script} --options {params.options:q} --data {input.data:q} --parts {input.parts:q}"
-        " --sizes {input.sizes:q} --results {params.results:q} --out {output.section:q} 2> {log:q}"
+        "{params.script} --settings {params.settings:q} --parts @<(printf '%s\\n' {input.parts:q})"
+        " --results {params.results:q} --out {output.section:q} 2> {log:q}"
 
 
 if SOURCES or EVALUATE.error:
-    contribute(
-        "evaluate",
-        EVALUATE,
-        rules.evaluation_section.output.section,
-        [*rules.tabulate_evaluation_selections.output, *rules.tabulate_evaluation.output],
-    )
-    TITLES[(rules.evaluation_section.output.section,)] = evaluation.title(NAMES)
+    contribute("evaluate", EVALUATE, rules.evaluation_analyse.output.section, [])
+    TITLES[(rules.evaluation_analyse.output.section,)] = title([plan.name for plan in SOURCES.values()])
 
-    rule evaluate:
-        input:
-            f"{RESULTS}/report.html",
-            TARGETS["evaluate"],
 
-else:
-
-    rule evaluate:
-        log:
-            f"{LOGS}/evaluation/nothing.log",
-        localrule: True
-        conda:
-            ENVIRONMENT
-        params:
-            message="Error: the config declares no data set under datasets.sources. See also: sievelab evaluate --help",
-        shell:
-            "echo {params.message:q} > {log:q}; false"
+rule evaluate:
+    input:
+        no_sources,
+        TARGETS["evaluate"],
+        f"{RESULTS}/report.html",

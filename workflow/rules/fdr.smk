@@ -8,25 +8,30 @@ FDR = EXPERIMENTS.add_study(FdrSettings, precision.experiments)
 use rule tabulate as tabulate_precision with:
     input:
         parts=scores_of(FDR, "precision_"),
+        ledger=checked("tabulate_precision"),
     output:
         table=f"{TABLES}/precision.parquet",
     log:
         f"{LOGS}/precision/table.log",
+    localrule: True
 
 
 use rule tabulate as tabulate_plane with:
     input:
         parts=lambda _: job_files("plane", "scores"),
+        ledger=checked("tabulate_plane"),
     output:
         table=f"{TABLES}/precision_plane.parquet",
     log:
         f"{LOGS}/plane/table.log",
+    localrule: True
 
 
 rule precision_targets:
     input:
         judged=rules.tabulate_precision.output.table,
         plane=rules.tabulate_plane.output.table,
+        ledger=checked("precision_targets"),
     output:
         figure_files("fdr", "Beyond", "precision_plane", "precision_cells"),
         verdicts=report(f"{TABLES}/precision_targets.csv", category="Beyond", labels={"figure": "precision targets"}),
@@ -53,6 +58,7 @@ rule precision_prostate:
         status=status_of("prostate"),
         names=lambda _: precision.probe_names(FDR.settings),
         names_status=lambda _: list(map(status_of, precision.probe_name_sets(FDR.settings, FETCHING.catalogue))),
+        ledger=checked("precision_prostate"),
     output:
         probes=report(f"{TABLES}/prostate_probes.csv", category="Beyond", labels={"figure": "prostate probes"}),
         shuffles=f"{TABLES}/prostate_shuffles.csv",
@@ -80,6 +86,7 @@ rule precision_section:
         probes=rules.precision_prostate.output.probes,
         shuffles=rules.precision_prostate.output.shuffles,
         status=status_of("prostate"),
+        ledger=checked("precision_section"),
     output:
         section=f"{JOBS}/sections/precision.html",
     log:

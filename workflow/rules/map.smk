@@ -8,47 +8,57 @@ MAP = EXPERIMENTS.add_study(MapSettings, experiments)
 use rule tabulate as tabulate_map with:
     input:
         parts=scores_of(MAP, "map_"),
+        ledger=checked("tabulate_map"),
     output:
         table=f"{TABLES}/map.parquet",
     log:
         f"{LOGS}/map/table.log",
+    localrule: True
 
 
 use rule tabulate as tabulate_map_learners with:
     input:
         parts=scores_of(MAP, "learners_"),
+        ledger=checked("tabulate_map_learners"),
     output:
         table=f"{TABLES}/map_learners.parquet",
     log:
         f"{LOGS}/map/learners.log",
+    localrule: True
 
 
 use rule tabulate as tabulate_signal with:
     input:
         parts=lambda _: job_files("signal", "scores"),
+        ledger=checked("tabulate_signal"),
     output:
         table=f"{TABLES}/signal.parquet",
     log:
         f"{LOGS}/signal/table.log",
+    localrule: True
 
 
 use rule tabulate as tabulate_signal_sweep with:
     input:
         parts=lambda _: job_files("signal", "sweep"),
+        ledger=checked("tabulate_signal_sweep"),
     output:
         table=f"{TABLES}/c_sweep_signal.parquet",
     log:
         f"{LOGS}/signal/sweep.log",
+    localrule: True
 
 
 use rule roc as signal_roc with:
     input:
         trials=lambda _: job_files("signal", "trials"),
         selected=lambda _: job_files("signal", "selected"),
+        ledger=checked("signal_roc"),
     output:
         table=f"{TABLES}/roc_signal.parquet",
     log:
         f"{LOGS}/signal/roc.log",
+    localrule: True
     params:
         m=lambda _: min(MAP.settings.beyond.signal.m),
 
@@ -57,6 +67,7 @@ rule map_figures:
     input:
         table=rules.tabulate_map.output.table,
         learners=rules.tabulate_map_learners.output.table,
+        ledger=checked("map_figures"),
     output:
         figure_files("map", "Beyond", "map", "map_gain", "map_tuned", "map_risk", "map_size_rule"),
     log:
@@ -81,6 +92,7 @@ rule map_section:
         roc=rules.signal_roc.output.table,
         sweep=rules.tabulate_signal_sweep.output.table,
         figures=rules.map_figures.output,
+        ledger=checked("map_section"),
     output:
         claims=report(f"{TABLES}/claims_signal.csv", category="Beyond", labels={"figure": "verdicts"}),
         section=f"{JOBS}/sections/map.html",

@@ -11,16 +11,19 @@ PAPER_TABLES = expand(
 use rule tabulate as tabulate_sweep with:
     input:
         parts=lambda wildcards: job_files(wildcards.study, "sweep"),
+        ledger=checked("tabulate_sweep"),
     output:
         table=f"{TABLES}/c_sweep_{{study}}.parquet",
     log:
         f"{LOGS}/{{study}}/sweep.log",
+    localrule: True
 
 
 rule roc:
     input:
         trials=lambda _: job_files("simulation", "trials", roc_chunks(PAPER.settings, EXPERIMENTS["simulation"])),
         selected=lambda _: job_files("simulation", "selected", roc_chunks(PAPER.settings, EXPERIMENTS["simulation"])),
+        ledger=checked("roc"),
     output:
         table=f"{TABLES}/roc.parquet",
     log:
@@ -41,6 +44,7 @@ rule roc:
 rule figures:
     input:
         tables=PAPER_TABLES,
+        ledger=checked("figures"),
     output:
         figure_files("paper", "Paper", *expand("fig{number}", number=range(1, 8))),
     log:
@@ -60,6 +64,7 @@ rule figures:
 rule claims:
     input:
         tables=PAPER_TABLES,
+        ledger=checked("claims"),
     output:
         table=report(f"{TABLES}/claims.csv", category="Paper", labels={"figure": "verdicts"}),
     log:
@@ -80,6 +85,7 @@ rule paper_section:
         tables=PAPER_TABLES,
         figures=rules.figures.output,
         status=rules.prostate.input.status,
+        ledger=checked("paper_section"),
     output:
         section=f"{JOBS}/sections/paper.html",
     log:

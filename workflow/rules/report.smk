@@ -1,4 +1,6 @@
 rule settings:
+    input:
+        ledger=checked("settings"),
     output:
         config=f"{RESULTS}/resolved_config.yaml",
     log:
@@ -20,6 +22,7 @@ rule report:
         sections=lambda _: list(reported()),
         statuses=lambda _: sorted({status_of(name) for names in reported().values() for name in names}),
         config=rules.settings.output.config,
+        ledger=checked("report"),
     output:
         page=f"{RESULTS}/report.html",
     log:

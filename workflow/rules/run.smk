@@ -1,21 +1,17 @@
-# The start and end of a run: its lock, its ledger and its messages.
+# The messages of a run, and its start.
 import atexit
 import sys
 
-from sievelab.runtime.console import refusing
-from sievelab.runtime.recovery import Supervisor
+from sievelab.runtime.console import shorten_messages
 
-with refusing():
-    hooks.supervise(workflow, rules, Supervisor(Path(RESULTS), EXPERIMENTS.resolved_config(), EXPERIMENTS), logger)
+if workflow.is_main_process and Path(workflow.basedir) == WORKFLOW_ROOT:
+    shorten_messages(logger, workflow.output_settings)
 
 
+@atexit.register
 def name_missing_data():
-    for message in FETCHING.missing():
+    for message in FETCHING.missing() if FRESHNESS.writes else ():
         print(f"\n{message}", file=sys.stderr)
-
-
-if hooks.is_main_process(workflow) and not hooks.is_dry_run(workflow):
-    atexit.register(name_missing_data)
 
 
 onstart:

@@ -2,6 +2,7 @@
 rule simulate:
     input:
         data=stored_task,
+        ledger=checked("simulate"),
     output:
         trials=f"{JOBS}/{{study}}/trials/{CELLS}.parquet",
     log:
@@ -27,6 +28,7 @@ rule select:
     input:
         trials=rules.simulate.output.trials,
         data=stored_task,
+        ledger=checked("select"),
     output:
         selected=f"{JOBS}/{{study}}/selected/{{method}}/{CELLS}.parquet",
     log:
@@ -63,6 +65,7 @@ rule score:
         trials=rules.simulate.output.trials,
         selected=rules.select.output.selected,
         data=stored_task,
+        ledger=checked("score"),
     output:
         scores=f"{JOBS}/{{study}}/scores/{{method}}/{CELLS}.parquet",
     log:
@@ -72,7 +75,7 @@ rule score:
         ENVIRONMENT
     resources:
         mem_mb=sized("score", "mem_mb"),
-        runtime=sized("score", "runtime"),
+        runtime=grows(10),
     params:
         **script("score.py"),
         **modules("resampler", "scorer"),
@@ -85,6 +88,7 @@ rule sweep:
     input:
         trials=rules.simulate.output.trials,
         data=stored_task,
+        ledger=checked("sweep"),
     output:
         risks=f"{JOBS}/{{study}}/sweep/{CELLS}.parquet",
     log:
@@ -107,16 +111,21 @@ rule sweep:
 
 
 use rule simulate as split with:
+    input:
+        data=stored_task,
+        ledger=checked("split"),
     output:
         trials=f"{JOBS}/{{study}}/trials/{SPLITS}.parquet",
     log:
         f"{LOGS}/{{study}}/trials/{SPLITS}.log",
+    localrule: True
 
 
 use rule select as select_split with:
     input:
         trials=rules.split.output.trials,
         data=stored_task,
+        ledger=checked("select_split"),
     output:
         selected=f"{JOBS}/{{study}}/selected/{{method}}/{SPLITS}.parquet",
     log:
@@ -130,16 +139,19 @@ use rule score as score_split with:
         trials=rules.split.output.trials,
         selected=rules.select_split.output.selected,
         data=stored_task,
+        ledger=checked("score_split"),
     output:
         scores=f"{JOBS}/{{study}}/scores/{{method}}/{SPLITS}.parquet",
     log:
         f"{LOGS}/{{study}}/scores/{{method}}/{SPLITS}.log",
+    localrule: True
 
 
 use rule sweep as sweep_split with:
     input:
         trials=rules.split.output.trials,
         data=stored_task,
+        ledger=checked("sweep_split"),
     output:
         risks=f"{JOBS}/{{study}}/sweep/{SPLITS}.parquet",
     log:
@@ -151,6 +163,7 @@ use rule sweep as sweep_split with:
 rule tabulate:
     input:
         parts=lambda wildcards: job_files(wildcards.study, "scores"),
+        ledger=checked("tabulate"),
     output:
         table=f"{TABLES}/{{study}}.parquet",
     log:
@@ -173,7 +186,9 @@ rule tabulate:
 use rule tabulate as tabulate_selections with:
     input:
         parts=lambda wildcards: job_files(wildcards.study, "selected"),
+        ledger=checked("tabulate_selections"),
     output:
         table=f"{TABLES}/selections/{{study}}.parquet",
     log:
         f"{LOGS}/{{study}}/selections.log",
+    localrule: True

@@ -5,6 +5,8 @@ VERDICT = EXPERIMENTS.add_study(VerdictSettings)
 
 
 rule verdict_simulate:
+    input:
+        ledger=checked("verdict_simulate"),
     output:
         tables=f"{JOBS}/verdict/{{cell}}/{{replicate}}.parquet",
     log:
@@ -34,15 +36,18 @@ use rule tabulate as tabulate_verdict with:
             cell=VERDICT.settings.verdict.chosen,
             replicate=VERDICT.settings.verdict.spans,
         ),
+        ledger=checked("tabulate_verdict"),
     output:
         table=f"{TABLES}/verdict.parquet",
     log:
         f"{LOGS}/verdict/table.log",
+    localrule: True
 
 
 rule verdict_section:
     input:
         table=rules.tabulate_verdict.output.table,
+        ledger=checked("verdict_section"),
     output:
         rates=report(f"{TABLES}/verdict_rates.csv", category="Verdict", labels={"figure": "rates"}),
         section=f"{JOBS}/sections/verdict.html",

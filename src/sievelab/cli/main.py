@@ -6,10 +6,12 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 import sievelab
-from sievelab.runtime.allocator import use_system_allocator
+from sievelab.cli.terminal import speaking
 from sievelab.runtime.console import refusing
+from sievelab.runtime.process import tune_process
 
 COMMANDS = {
     "inspect": "say how a data file is understood",
@@ -25,7 +27,7 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> None:
     """A subcommand that sets the default `passed_on` receives there the flags that it does not know."""
-    use_system_allocator()
+    tune_process()
     argv = sys.argv[1:] if argv is None else list(argv)
     parser = argparse.ArgumentParser(prog="sievelab", description="Judge feature selection on wide data.")
     parser.add_argument("--version", action="version", version=f"sievelab {sievelab.__version__}")
@@ -41,14 +43,17 @@ def main(argv: Sequence[str] | None = None) -> None:
         arguments.passed_on = unknown
     elif unknown:
         commands.choices[argv[0]].error(f"unrecognized arguments: {' '.join(unknown)}")
-    with refusing():
+    with nullcontext() if hasattr(arguments, "passed_on") else speaking(), refusing():  # Snakemake has its colours.
         _run(arguments)
 
 
 def _run(arguments: argparse.Namespace) -> None:
     try:
-        if (data := str(getattr(arguments, "path", ""))).startswith("atlas:") and not arguments.path.exists():
-            importlib.import_module("sievelab.cli.atlas_sets").fill_in(arguments, data.removeprefix("atlas:"))
+        if str(getattr(arguments, "path", "")).startswith("atlas:"):
+            from sievelab.evaluation.atlas_sets import with_atlas_set
+
+            given = {name: value for name, value in vars(arguments).items() if value is not None}
+            vars(arguments).update(with_atlas_set(given, vars(arguments)))
         arguments.run(arguments)
         sys.stdout.flush()
     except BrokenPipeError:  # The reader, such as `head`, has had enough. Python would flush again on its way out.

@@ -5,12 +5,13 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from sievelab.cli.configuring import packaged
-from sievelab.locations import WORKFLOW_ROOT
+from sievelab.locations import WORKFLOW_ROOT, packaged
 from sievelab.runtime.config import read_mapping
 
 CONFIG_FLAGS = ("--configfile", "--configfiles")
 SETS_CORES = re.compile(r"-[nkpFf]*[cje]|--(cores|jobs|profile|executor)(=|$)")
+DEFAULT_LIMIT = (500, 5)
+"""The default profile's limit on job starts. It is lifted here, since no flag or profile can say "no limit"."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,13 +31,21 @@ def run(arguments: argparse.Namespace) -> None:
 
 def run_workflow(words: Sequence[str]) -> None:
     """Return if Snakemake succeeds, and otherwise exit as it does. It runs in this process, so signals reach it."""
-    from snakemake.cli import main
+    from snakemake.cli import args_to_api, parse_args
+    from snakemake.exceptions import print_exception
 
+    words = [f"--snakefile={WORKFLOW_ROOT / 'Snakefile'}", *with_packaged_files(words)]
     try:
-        main([f"--snakefile={WORKFLOW_ROOT / 'Snakefile'}", *with_packaged_files(words)])
-    except SystemExit as stop:
-        if stop.code:
-            raise
+        parser, arguments = parse_args(words)
+        limit = arguments.max_jobs_per_timespan
+        if (limit.max_jobs, limit.timespan) == DEFAULT_LIMIT:
+            arguments.max_jobs_per_timespan = None
+        succeeded = args_to_api(arguments, parser)
+    except Exception as error:
+        print_exception(error)
+        succeeded = False
+    if not succeeded:
+        raise SystemExit(1)
 
 
 def with_packaged_files(words: Sequence[str]) -> list[str]:

@@ -1,39 +1,70 @@
 """`sievelab select`: fit one method on all the samples, and write its features."""
 
 import argparse
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from sievelab.cli.fitting import Fitting, add_fitting_arguments, say
+from sievelab.cli.flags import add_options, given
+from sievelab.cli.tables import check_table
 from sievelab.datasets.reading import read_annotation
-from sievelab.evaluation.features import feature_table
+from sievelab.errors import SievelabError
+from sievelab.evaluation.fitting import Fitting, say, warn
+from sievelab.evaluation.inputs import Inputs
+from sievelab.evaluation.options import Annotation, Configuration, Replacing, Selector, Sizing
+from sievelab.evaluation.settings import TABLE
+from sievelab.methods.registry import BUILT_IN
 from sievelab.methods.results import best_first
 from sievelab.pipeline.fitted import FittedPipeline
 from sievelab.pipeline.tasks import symbols
 from sievelab.reporting.spreadsheet import write_csv
+from sievelab.resampling.features import feature_table
 from sievelab.task.declarations import takes_of
 from sievelab.task.task import Task
+
+OPTIONS = (Selector, Sizing, *TABLE, Annotation, Configuration, Replacing)
+
+DESCRIPTIONS = r"feature,(symbol,)?(rank,)?selected,(score,)?(weight(_.*)?,)*higher_in"
+EVIDENCE = {
+    "difference",
+    "frequency",
+    "statistic",
+    "p_value",
+    "q_value",
+    "reason",
+    "group",
+    "group_size",
+    "own_p_value",
+}
+"""The further columns of the built-in methods."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "sievelab select FILE --method NAME --out FILE.csv [options]"
     parser.add_argument("path", type=Path, metavar="FILE", help="the labelled data")
     parser.add_argument("--out", type=Path, required=True, metavar="FILE.csv", help="the table to write")
-    add_fitting_arguments(parser)
+    add_options(parser, *OPTIONS)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    fitting = Fitting(arguments, "svm")
+    if not arguments.method:
+        raise SievelabError(f"select needs --method: {', '.join(BUILT_IN)}, or one from --configfile.")
+    inputs = Inputs.of(arguments.path, {}, given(arguments, *OPTIONS), OPTIONS)
+    fitting = Fitting(inputs, inputs.plan.reference)
+    check_table(arguments, inputs.paths, lambda header: bool(re.match(DESCRIPTIONS, ",".join(header))))
     if arguments.covariates and "covariates" not in takes_of(fitting.pipeline.method).keywords:
-        advice = " To choose features that differ beyond them, use --method moderated." * (not arguments.time)
-        say(f"Warning: method {arguments.method} takes no covariates, so only the weights allow for them.{advice}")
+        advice = " To choose features that differ beyond them, use --method moderated."
+        warn(f"method {arguments.method} takes no covariates, so only the weights allow for them.{advice}")
     names, path = fitting.task.feature_names, arguments.annotation
     gene_symbols = symbols(names, read_annotation(path), str(path)) if path else None
     fit = fitting.fit()
-    write_csv(listed_features(fitting.task, fit, gene_symbols), arguments.out)
+    table = listed_features(fitting.task, fit, gene_symbols)
+    # A column that the user has added is told from a plug-in's evidence only now.
+    check_table(arguments, (), lambda header: set(header[header.index("higher_in") :]) <= {*EVIDENCE, *table})
+    write_csv(table, arguments.out)
     listed = "the selected features" if fit.selection.order is None else "every feature, best first; see `selected`"
     say(f"Wrote {arguments.out}: {listed}.")
 

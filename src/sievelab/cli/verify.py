@@ -12,9 +12,11 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from sievelab.errors import SievelabError
-from sievelab.evaluation.chunks import Chunk
-from sievelab.evaluation.fits import Row, fit_trial
 from sievelab.loading import load
+from sievelab.resampling.arms import Arm
+from sievelab.resampling.chunks import Chunk
+from sievelab.resampling.fits import Row
+from sievelab.resampling.resample import resample
 from sievelab.runtime.experiment import Experiment
 from sievelab.runtime.fingerprint import fingerprint
 from sievelab.runtime.stored_experiments import from_ledger
@@ -108,14 +110,15 @@ class Auditor:
     def _recompute(self, source: Source, rows: int, rng: random.Random) -> Iterator[tuple[list[str], Row]]:
         experiment, spec = source.experiment, source.experiment.pipelines[source.method]
         data = self._folder / "data" / f"{experiment.data}.parquet" if experiment.data else None
-        chunk, pipeline, score = Chunk(experiment.resampler, data), spec.build(), load(f"{experiment.scorer}:score")
+        chunk, score = Chunk(experiment.resampler, data), load(f"{experiment.scorer}:score")
         trials = chunk.plan(experiment.cells(source.chunk), experiment.numbers(source.chunk), experiment.seed)
         chunk.records = rng.sample(trials, min(rows, len(trials)))
         if spec.method["code"] != fingerprint(spec.method["use"]):
             self.changed.add(source.method)
-        for trial in chunk:
-            fit = fit_trial(pipeline, trial, experiment.keep_going)
-            yield [*(field.name for field in chunk.resampling.KEYS), "method"], fit | score(trial, fit)
+        arm = Arm(spec, {source.method: spec.learner})  # A table of learners lists them under these names.
+        for trial, ((fit,),) in resample(chunk, [arm], keep_going=experiment.keep_going):
+            row = fit.row()
+            yield [*(field.name for field in chunk.resampling.KEYS), "method", "learner"], row | score(trial, row)
 
 
 def _uses(settings: Any) -> Iterator[str]:
@@ -136,7 +139,7 @@ def _is_sievelab(use: str) -> bool:
 
 def _departure(keys: list[str], row: Row, stored: list[Row]) -> str | None:
     """Studies that share a table may share keys as well, so the nearest of the rows with these keys is taken."""
-    case = ", ".join(f"{key} = {row[key]}" for key in keys)
+    case = ", ".join(f"{key} = {row[key]}" for key in keys if key != "learner")
     found = [
         [
             f"{name} differ" if np.ndim(row[name]) else f"{name} is {other[name]}, recomputed {row[name]}"

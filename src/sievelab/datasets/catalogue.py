@@ -1,142 +1,98 @@
-"""Which public data sets there are, and which of their files are at hand. The Snakefile imports this: keep it light."""
+"""Which public data sets there are, and where their files are published. The Snakefile imports this: keep it light."""
 
 import hashlib
 import os
-import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Self
 
 import yaml
+from pydantic import BaseModel, BeforeValidator, Field, TypeAdapter, ValidationError, model_validator
 
 from sievelab.datasets.status import VerifiedFile, copies_of
 from sievelab.errors import SievelabError
 from sievelab.locations import WORKFLOW_ROOT
 
 DEFAULT_CATALOGUE = WORKFLOW_ROOT / "data" / "catalogue.yaml"
-FAST_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-"""For the files that come with sievelab. The slow loader places a mistake in a user's file more exactly."""
 
-_TEXT_FORMS = {
-    "url": (r"https?://[\w.:@-]+/\S*", "an http or https address"),
-    "sha256": (r"[0-9a-f]{64}", "a string of 64 lower-case hexadecimal digits"),
-    "git_blob": (r"[0-9a-f]{40}", "a string of 40 lower-case hexadecimal digits"),
-}
-
-
-@dataclass(frozen=True)
-class RemoteFile:
-    name: str
-    url: str
-    sha256: str | None = None
-    git_blob: str | None = None
-    bytes: int | None = None
-    optional: bool = False
-
-
-@dataclass(frozen=True)
-class Entry:
-    name: str
-    credit: str
-    files: tuple[RemoteFile, ...]
-    source: str = ""
-    licence: str = ""
-
-    @property
-    def digest(self) -> str:
-        """Changes whenever the set's entry in the catalogue does."""
-        return hashlib.sha256(repr(self).encode()).hexdigest()
-
-
-def load_catalogue(path: str | Path | None = None) -> dict[str, Entry]:
-    """Read and check a catalogue, by default the one that comes with sievelab."""
-    path = DEFAULT_CATALOGUE if path is None else Path(path).expanduser()
-    try:
-        document = yaml.load(path.read_bytes(), FAST_LOADER if path == DEFAULT_CATALOGUE else yaml.SafeLoader)
-    except OSError as error:
-        raise SievelabError(f"{path}: cannot read the catalogue ({error.strerror})") from None
-    except yaml.YAMLError as error:
-        place = f", line {mark.line + 1}" if (mark := getattr(error, "problem_mark", None)) else ""
-        raise SievelabError(f"{path}{place}: not valid YAML ({getattr(error, 'problem', 'not text')})") from None
-    return {name: _entry(name, fields, f"{path}: {name}") for name, fields in _named(document, str(path)).items()}
-
-
-def offline() -> bool:
-    """Whether SIEVELAB_OFFLINE forbids downloads."""
-    return os.environ.get("SIEVELAB_OFFLINE", "") not in ("", "0")
-
-
-def local_files(entry: Entry, search_paths: Iterable[str | Path]) -> dict[str, list[Path]]:
-    """List the existing copies of each file, unverified, in the order of the search paths."""
-    roots = list(search_paths)
-    return {file.name: copies_of(entry.name, file.name, roots) for file in entry.files}
-
-
-def stamps_of(copies: Iterable[list[Path]]) -> dict[str, str]:
-    """Note each copy's size and modification time, by which a change is seen without hashing."""
-    stats = {str(path): path.stat() for paths in copies for path in paths}
-    return {path: f"{stat.st_size}:{stat.st_mtime_ns}" for path, stat in stats.items()}
+PlainName = Annotated[str, Field(pattern=r"^\w[\w.+-]*$")]
+"""Becomes the name of a folder or a file."""
+Text = Annotated[str, BeforeValidator(str)]
 
 
 class Mismatch(Exception):
     """A file is not the one that the catalogue describes."""
 
 
-def verify(path: Path, expected: RemoteFile) -> VerifiedFile:
-    size = path.stat().st_size
-    if expected.bytes is not None and size != expected.bytes:
-        raise Mismatch(f"wrong size: {size:,} bytes instead of {expected.bytes:,}")
-    sha256 = hashlib.sha256()
-    git_blob = hashlib.sha1(b"blob %d\0" % size, usedforsecurity=False)
-    with path.open("rb") as stream:
-        while block := stream.read(1 << 20):
-            sha256.update(block)
-            git_blob.update(block)
-    for kind, found, wanted in (("SHA-256", sha256, expected.sha256), ("git blob id", git_blob, expected.git_blob)):
-        if wanted is not None and found.hexdigest() != wanted:
-            raise Mismatch(f"wrong checksum: {kind} {found.hexdigest()[:12]}... instead of {wanted[:12]}...")
-    return VerifiedFile(path, sha256.hexdigest(), size)
+class RemoteFile(BaseModel, extra="forbid", frozen=True, strict=True):
+    url: str = Field(pattern=r"^https?://[\w.:@-]+/\S*$")
+    sha256: str | None = Field(None, pattern=r"^[0-9a-f]{64}$")
+    git_blob: str | None = Field(None, pattern=r"^[0-9a-f]{40}$")
+    bytes: int | None = Field(None, ge=0)
+    optional: bool = False
+
+    @model_validator(mode="after")
+    def _has_checksum(self) -> Self:
+        if not (self.sha256 or self.git_blob):
+            raise ValueError("needs sha256 or git_blob")
+        return self
+
+    def verify(self, path: Path) -> VerifiedFile:
+        size = path.stat().st_size
+        if self.bytes is not None and size != self.bytes:
+            raise Mismatch(f"wrong size: {size:,} bytes instead of {self.bytes:,}")
+        contents = path.read_bytes()
+        sha256 = hashlib.sha256(contents).hexdigest()
+        git_blob = self.git_blob and hashlib.sha1(b"blob %d\0" % size + contents, usedforsecurity=False).hexdigest()
+        for kind, found, wanted in (("SHA-256", sha256, self.sha256), ("git blob id", git_blob, self.git_blob)):
+            if wanted and found != wanted:
+                raise Mismatch(f"wrong checksum: {kind} {found:.12}... instead of {wanted:.12}...")
+        return VerifiedFile(path, sha256, size)
 
 
-def _entry(name: str, fields: Any, place: str) -> Entry:
-    _check_keys(fields, place, needed=("credit", "files"), others=("source", "licence"))
-    listed = _named(fields["files"], f"{place}: files")
-    files = tuple(_remote_file(file, details, f"{place}: {file}") for file, details in listed.items())
-    return Entry(name, files=files, **{key: str(text) for key, text in fields.items() if key != "files"})
+class Entry(BaseModel, extra="forbid", frozen=True):
+    credit: Text
+    source: Text = ""
+    licence: Text = ""
+    files: dict[PlainName, RemoteFile] = Field(min_length=1)
+    sets: dict[PlainName, dict[str, Any]] = {}
+    """The sets of the atlas that these files hold, each with the fields of its `Declaration`."""
+
+    @property
+    def digest(self) -> str:
+        """Changes whenever the files or their credit do."""
+        return hashlib.sha256(self.model_dump_json(exclude={"sets"}).encode()).hexdigest()
+
+    def find(self, name: str, search_paths: Sequence[str | Path]) -> tuple[dict[str, VerifiedFile], list[str]]:
+        """The first good copy of each file that has one, and a note on each copy that was skipped."""
+        found, notes = {}, []
+        for file, remote in self.files.items():
+            for path in copies_of(name, file, search_paths):
+                try:
+                    found[file] = remote.verify(path)
+                    break
+                except (Mismatch, OSError) as error:
+                    notes.append(f"Skipped {path} ({getattr(error, 'strerror', error)}).")
+        return found, notes
 
 
-def _remote_file(name: str, fields: Any, place: str) -> RemoteFile:
-    _check_keys(fields, place, needed=("url",), others=("sha256", "git_blob", "bytes", "optional"))
-    if "sha256" not in fields and "git_blob" not in fields:
-        raise SievelabError(f"{place}: needs sha256 or git_blob")
-    for key, (pattern, form) in _TEXT_FORMS.items():
-        if key in fields and not (isinstance(fields[key], str) and re.fullmatch(pattern, fields[key])):
-            raise SievelabError(f"{place}: {key} must be {form}, not {fields[key]!r}")
-    if type(size := fields.get("bytes", 0)) is not int or size < 0:
-        raise SievelabError(f"{place}: bytes must be a whole number, not {size!r}")
-    if not isinstance(fields.get("optional", False), bool):
-        raise SievelabError(f"{place}: optional must be true or false, not {fields['optional']!r}")
-    return RemoteFile(name, **fields)
+def load_catalogue(path: str | Path | None = None) -> dict[str, Entry]:
+    """Read and check a catalogue, by default the one that comes with sievelab."""
+    path = Path(path or DEFAULT_CATALOGUE).expanduser()
+    # The slow loader places a mistake in a user's file more exactly.
+    loader = yaml.CSafeLoader if path == DEFAULT_CATALOGUE and yaml.__with_libyaml__ else yaml.SafeLoader
+    try:
+        return TypeAdapter(dict[PlainName, Entry]).validate_python(yaml.load(path.read_bytes(), loader))
+    except OSError as error:
+        raise SievelabError(f"{path}: cannot read the catalogue ({error.strerror})") from None
+    except yaml.YAMLError as error:
+        place = f", line {mark.line + 1}" if (mark := getattr(error, "problem_mark", None)) else ""
+        raise SievelabError(f"{path}{place}: not valid YAML ({getattr(error, 'problem', 'not text')})") from None
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise SievelabError(": ".join(map(str, [path, *problem["loc"], problem["msg"]]))) from None
 
 
-def _named(mapping: Any, place: str) -> dict[str, Any]:
-    """Check a mapping whose keys become names of folders or files."""
-    if not isinstance(mapping, dict) or not mapping:
-        raise SievelabError(f"{place}: expected a mapping with at least one name")
-    for name in mapping:
-        if not (isinstance(name, str) and re.fullmatch(r"\w[\w.+-]*", name)):
-            raise SievelabError(f"{place}: {name!r} is not a plain name (letters, digits and _.+-)")
-    return mapping
-
-
-def _check_keys(fields: Any, place: str, *, needed: tuple[str, ...], others: tuple[str, ...]) -> None:
-    known = ", ".join(needed + others)
-    if not isinstance(fields, dict):
-        raise SievelabError(f"{place}: expected a mapping with the keys {known}")
-    for key in fields:
-        if key not in needed + others:
-            raise SievelabError(f"{place}: unknown key {key!r} (known: {known})")
-    for key in needed:
-        if key not in fields:
-            raise SievelabError(f"{place}: needs {key}")
+def offline() -> bool:
+    """Whether SIEVELAB_OFFLINE forbids downloads."""
+    return os.environ.get("SIEVELAB_OFFLINE", "") not in ("", "0")

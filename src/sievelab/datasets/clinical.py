@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from sievelab.arrays import Data
 from sievelab.datasets.dataset import Dataset
-from sievelab.datasets.names import flags, listing
+from sievelab.names import flags
 
 WORDS = frozenset(
     {"age", "bmi", "sex", "gender", "weight", "height", "smoking", "smoker", "packyears", "dose", "visit", "batch"}
@@ -24,6 +25,7 @@ MOLECULAR = re.compile(
 MOST = 30
 """More columns than this are the table's subject."""
 EDGE = 10
+CLINICAL = "Some features look like clinical data"
 
 
 def clinical_names(names: Sequence[str]) -> list[str]:
@@ -38,25 +40,26 @@ def clinical_names(names: Sequence[str]) -> list[str]:
     ]
 
 
+def clinical_features(X: Data, names: Sequence[str]) -> list[str]:
+    found = clinical_names(names)
+    return list(dict.fromkeys([*(found if len(found) <= MOST else ()), *_whole_among_fractions(X, names)]))
+
+
 def clinical_warnings(data: Dataset) -> list[str]:
-    found = clinical_names(data.feature_names)
-    found = list(dict.fromkeys([*(found if len(found) <= MOST else ()), *_whole_among_fractions(data)]))
-    if not found:
+    if not (found := clinical_features(data.X, data.feature_names)):
         return []
-    return [
-        f"These features look like clinical data, not like measurements: {listing(found, 2 * MOST)}. "
-        f"To leave them out, give {flags('--ignore', found)}"
-    ]
+    more = f", and so for {len(found) - 8} more" * (len(found) > 8)
+    return [f"{CLINICAL}. To leave them out, give {flags('--ignore', found[:8])}{more}"]
 
 
-def _whole_among_fractions(data: Dataset) -> list[str]:
+def _whole_among_fractions(X: Data, names: Sequence[str]) -> list[str]:
     """Columns of whole numbers at either end, where no other is such. Only some of the others are looked at."""
-    samples, width = data.X.shape
-    if not isinstance(data.X, np.ndarray) or samples < 10:
+    samples, width = X.shape
+    if not isinstance(X, np.ndarray) or samples < 10:
         return []
     places = np.unique(np.r_[:EDGE, width - EDGE : width, : width : width // 200 + 1].clip(0, width - 1))
-    X = data.X[:, places]
+    X = X[:, places]
     whole = ~(X % 1 > 0).any(axis=0)
     odd = places[whole & (np.fmax.reduce(X) > np.fmin.reduce(X))]
     inner = (odd >= EDGE) & (odd < width - EDGE)
-    return [] if inner.any() or whole.mean() > 0.25 else [data.feature_names[place] for place in odd]
+    return [] if inner.any() or whole.mean() > 0.25 else [names[place] for place in odd]

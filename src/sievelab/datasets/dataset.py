@@ -9,15 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sievelab.arrays import Data, Indices, Labels
-from sievelab.datasets.names import class_key, listing
+from sievelab.columns import Column
 from sievelab.datasets.read_options import Orientation
 from sievelab.errors import SievelabError
+from sievelab.names import class_key, find_name, listing
 
 REFERENCE_WORDS = frozenset(
     {"control", "controls", "ctrl", "normal", "healthy", "benign", "untreated", "negative", "neg", "no", "non", "not"}
     | {"false", "wt", "wildtype", "placebo", "mock", "vehicle", "baseline"}
 )
-"""A class with one of these words in its name is the negative one, unless the user says otherwise."""
+"""By default the negative class is one with such a word in its name, or with a minus at its end."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,6 +48,10 @@ class Dataset:
     """The number of features in the file, before any was dropped."""
     warnings: tuple[str, ...] = ()
     """Sentences on what may have been misunderstood, each with what settles it."""
+    sheet: str | None = None
+    """The matrix or layer that was asked for."""
+    as_read: Mapping[str, Column] = field(default_factory=dict)
+    """The label and the columns of `sample_info` as their files wrote them, with the samples that were dropped."""
 
     def __repr__(self) -> str:
         return f"<Dataset {self.source}: {self.X.shape[0]} samples x {self.X.shape[1]} features, {self.classes}>"
@@ -57,6 +62,23 @@ class Dataset:
         counts = Counter([] if self.y is None else self.y.tolist())
         return {str(name): counts[name] for name in sorted(counts)}
 
+    def column(self, name: str | None = None, *, with_dropped: bool = False) -> Column:
+        """A column about the samples, by default the label. `with_dropped` adds those without a label or values."""
+        columns = dict(self.sample_info)
+        if self.y is not None and (name is None or find_name(name, columns) is None):
+            columns[str(self.label)] = tuple(self.y.astype(str).tolist())
+        if name is None and self.y is None:
+            raise SievelabError(f"{self.source}: has no labels. Name them with --label NAME or --labels FILE.")
+        if (found := find_name(name or str(self.label), columns)) is None:
+            raise SievelabError(
+                f"{self.source}: has no column {name!r} about the samples. Those are: {listing(columns) or 'none'}."
+            )
+        column = self.as_read.get(found) or Column(found, columns[found], self.sample_ids, self.source)
+        if with_dropped or column.samples == self.sample_ids:
+            return column
+        places = {sample: place for place, sample in enumerate(column.samples)}
+        return column.take([places[sample] for sample in self.sample_ids])
+
     def two_classes(
         self, classes: Sequence[str] | None = None, positive: str | None = None
     ) -> tuple[Indices, Labels, tuple[str, str]]:
@@ -66,11 +88,9 @@ class Dataset:
         like a control is negative. Failing that, the positive one is the second of `classes`, or the later in sorted
         order, as in scikit-learn.
         """
-        if self.y is None:
-            raise SievelabError(f"{self.source}: has no labels. Name them with --label NAME or --labels FILE.")
-        names = list(self.classes)
+        source, names = self.column().source, list(self.classes)
         if len(names) < 2:
-            raise SievelabError(f"{self.source}: every sample is of class {names[0]!r}, and two classes are needed.")
+            raise SievelabError(f"{source}: every sample is of class {names[0]!r}, and two classes are needed.")
         if classes is not None:
             names = [self.class_named(name) for name in classes]
             if len(names) != 2 or names[0] == names[1]:
@@ -81,13 +101,13 @@ class Dataset:
                 raise SievelabError(f"--positive {chosen!r} is not one of --classes ({listing(names)}).")
         elif len(names) > 2:
             raise SievelabError(
-                f"{self.source}: has {len(names)} classes ({self._counts()}). "
+                f"{source}: has {len(names)} classes ({self._counts()}). "
                 "Pick two with --classes A,B, or one against the rest with --positive A."
             )
         else:
             chosen = names[0] if _is_reference(names[1]) and not _is_reference(names[0]) else names[1]
         others = [name for name in names if name != chosen]
-        text = self.y.astype(str)
+        text = np.asarray(self.y).astype(str)
         rows = np.flatnonzero(np.isin(text, names))
         negative = others[0] if len(others) == 1 else f"not {chosen}"
         return rows, np.where(text[rows] == chosen, 1.0, -1.0), (negative, chosen)
@@ -96,11 +116,12 @@ class Dataset:
         for name in self.classes:
             if class_key(name) == class_key(str(wanted)):
                 return name
-        raise SievelabError(f"{self.source}: has no class {wanted!r}. Its classes are {self._counts()}.")
+        raise SievelabError(f"{self.column().source}: has no class {wanted!r}. Its classes are {self._counts()}.")
 
     def _counts(self) -> str:
-        return listing([f"{name}: {count}" for name, count in self.classes.items()], quote=False)
+        return listing([f"{name[:40]}: {count}" for name, count in self.classes.items()], quote=False)
 
 
 def _is_reference(name: str) -> bool:
-    return not REFERENCE_WORDS.isdisjoint("".join(c if c.isalpha() else " " for c in name.casefold()).split())
+    words = "".join(c if c.isalpha() else " " for c in name.casefold()).split()
+    return name.endswith(("-", "−", "–")) or not REFERENCE_WORDS.isdisjoint(words)

@@ -3,13 +3,14 @@
 import signal
 import time
 from dataclasses import replace
+from io import BufferedWriter
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import pooch
 import requests
 
-from sievelab.datasets.catalogue import Mismatch, RemoteFile, offline, verify
+from sievelab.datasets.catalogue import Mismatch, RemoteFile
 from sievelab.datasets.status import VerifiedFile
 from sievelab.storage.atomic import atomic
 
@@ -19,89 +20,60 @@ BLOCK = 16 * 1024
 SIZE_BOUND = 256 * 1024**2
 """For files whose size the catalogue does not give."""
 
-FIRST_PAUSE, LONGEST_PAUSE = 1.0, 30.0
+LONGEST_PAUSE = 30
 
 
 class DownloadError(Exception):
     """A download failed."""
 
 
-class Permanent(DownloadError):
-    """Trying again would fail in the same way."""
-
-
-class Unreachable(DownloadError):
-    """The server did not answer at all."""
-
-
 def download(file: RemoteFile, target: Path, *, timeout: float, retries: int) -> VerifiedFile:
     """Download to `target` in up to 1 + `retries` tries. A failure leaves `target` as it was."""
-    if offline():
-        raise Permanent("SIEVELAB_OFFLINE forbids downloads")
-    pause = FIRST_PAUSE
-    for _ in range(retries):
+    for tried in range(1 + retries):
+        if tried:
+            time.sleep(min(2 ** (tried - 1), LONGEST_PAUSE))
         try:
-            return _try_once(file, target, timeout)
-        except Permanent:
-            raise
-        except DownloadError:
-            time.sleep(pause)
-            pause = min(2 * pause, LONGEST_PAUSE)
-    return _try_once(file, target, timeout)
-
-
-def _try_once(file: RemoteFile, target: Path, timeout: float) -> VerifiedFile:
-    try:
-        with atomic(target) as partial:
-            with partial.open("wb") as stream:
-                _Transfer(stream, SIZE_BOUND if file.bytes is None else file.bytes, timeout).receive(file.url)
-            return replace(verify(partial, file), path=target)
-    except Mismatch as error:
-        raise DownloadError(str(error)) from None
-    except OSError as error:
-        raise Permanent(f"cannot write to {target.parent}: {error.strerror}") from None
-
-
-class _Transfer:
-    """The file that pooch writes to. It adds the bounds on size and time, and needs the main thread for its alarm."""
-
-    def __init__(self, stream: BinaryIO, bound: int, timeout: float) -> None:
-        self._stream, self._bound, self._timeout, self._answered = stream, bound, timeout, False
-        self.flush = stream.flush
-
-    def receive(self, url: str) -> None:
-        options: dict[str, Any] = {"headers": {"Accept-Encoding": "identity"}, "hooks": {"response": self._on_answer}}
-        handler = signal.signal(signal.SIGALRM, self._on_alarm)  # A socket's own time-out restarts at every byte.
-        try:
-            signal.setitimer(signal.ITIMER_REAL, self._timeout)
-            pooch.HTTPDownloader(chunk_size=BLOCK, timeout=None, **options)(url, self, None)
+            with atomic(target) as partial:
+                _transfer(file.url, partial, file.bytes or SIZE_BOUND, timeout)
+                return replace(file.verify(partial), path=target)
         except requests.HTTPError as error:
-            code = error.response.status_code
-            raise (DownloadError if code >= 500 or code in (408, 429) else Permanent)(f"HTTP {code}") from None
+            cause = f"HTTP {(code := error.response.status_code)}"
+            if code < 500 and code not in (408, 429):
+                break
         except (requests.RequestException, ValueError) as error:
-            if self._answered:
-                raise DownloadError("the connection broke before the end of the file") from None
-            raise Unreachable(f"no connection: {_root_cause(error)}") from None
-        finally:
-            signal.setitimer(signal.ITIMER_REAL, 0)
-            signal.signal(signal.SIGALRM, handler)
+            cause = f"the connection failed: {_root_cause(error)}"
+        except (DownloadError, Mismatch) as error:
+            cause = str(error)
+        except OSError as error:
+            raise DownloadError(f"cannot write to {target.parent}: {error.strerror}") from None
+    raise DownloadError(cause)
 
-    def write(self, block: bytes) -> None:
-        if (size := self._stream.tell() + len(block)) > self._bound:
-            raise DownloadError(f"the server sent more than {self._bound:,} bytes")
-        if size % BLOCK < len(block):
-            signal.setitimer(signal.ITIMER_REAL, self._timeout)
-        self._stream.write(block)
 
-    def _on_answer(self, reply: requests.Response, **_: object) -> None:
-        self._answered = not reply.is_redirect
-        # The checksum is of the bytes as stored, so a .gz file must not be unpacked on the way.
-        reply.raw.headers.discard("Content-Encoding")
+def _transfer(url: str, path: Path, bound: int, timeout: float) -> None:
+    """Needs the main thread for its alarm. A socket's own time-out would not do, as it restarts at every byte."""
 
-    def _on_alarm(self, *_: object) -> None:
-        if self._answered:
-            raise DownloadError(f"timed out: less than {BLOCK // 1024} KiB in {self._timeout:g} s")
-        raise Unreachable(f"timed out: no answer in {self._timeout:g} s")
+    class Bounded(BufferedWriter):
+        def write(self, block: Any) -> int:
+            if (size := self.tell() + len(block)) > bound:
+                raise DownloadError(f"the server sent more than {bound:,} bytes")
+            if size % BLOCK < len(block):
+                signal.setitimer(signal.ITIMER_REAL, timeout)
+            return super().write(block)
+
+    def give_up(*_: object) -> None:
+        raise DownloadError(f"timed out: less than {BLOCK // 1024} KiB in {timeout:g} s")
+
+    # The checksum is of the bytes as stored, so a .gz file must not be unpacked on the way.
+    hooks = {"response": lambda reply, **_: reply.raw.headers.discard("Content-Encoding")}
+    fetch = pooch.HTTPDownloader(chunk_size=BLOCK, timeout=None, headers={"Accept-Encoding": "identity"}, hooks=hooks)
+    handler = signal.signal(signal.SIGALRM, give_up)
+    try:
+        signal.setitimer(signal.ITIMER_REAL, timeout)
+        with Bounded(path.open("wb", buffering=0)) as stream:
+            fetch(url, stream, None)
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, handler)
 
 
 def _root_cause(error: BaseException) -> str:

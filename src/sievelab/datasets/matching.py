@@ -4,21 +4,27 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
-from sievelab.datasets.names import class_key, counted, listing
+from sievelab.names import class_key, counted, listing
 
 Annotation = Mapping[str, Sequence[str]]
-_MEASURE = re.compile(r"(?:\[\d+\] )?(.+)[. ](?:AVG_Signal|PG\.Quantity|Peak (?:area|height))")
-"""The columns of GenomeStudio, Spectronaut and MZmine."""
+_MEASURE = re.compile(
+    r"(?:\[\d+\] )?(.+?)[. _]"
+    r"(?:(?i:counts?|tpm|[fr]pkm)|AVG_(?:Signal|Beta)|(?:MaxLFQ )?Intensity|PG\.Quantity|Peak (?:area|height))"
+)
+"""The columns of GenomeStudio, FragPipe, Spectronaut and MZmine."""
 _FILE = re.compile(
     r"(?i)(?:.*[/\\])?(.+?)(?:[._]?Aligned.*|[._]sorted)?"
     r"\.(?:bam|sam|cram|cel|counts?|fastq|fq|raw|mzml|mzxml|wiff|(?-i:d))(?:\.gz|\.txt)?"
 )
 _WRAPPED = re.compile(
     r"(ENS[A-Z]*[GTP]\d{6,}|[NX][MRP]_\d+)\.\d+"  # A version.
+    r"|(c[gh][\d.]+[FR]?|rs\d+)_[TB][CO]\d\d"  # The design of a probe on EPIC v2.
+    r"|(ENS[A-Z]*[GT]\d+|\d+)_at|((?:hsa|mmu|rno)-.+)_st"  # Affymetrix's, on the ids of genes and miRNAs.
+    r"|seq\.(\d+\.\d+)|(\d{4,5}-\d{1,3})_\d\d?"  # SomaScan's.
     r"|(GSM\d+)_.*"  # GEO's supplementary files.
     r"|(?:sp|tr)\|([\w-]+)\|\w+"  # UniProt's FASTA headers.
     r"|([A-Z][\w.-]*)\|\d+"  # TCGA's symbol and Entrez number.
-    r"|(?i:LFQ[ ._]intensity|Intensity|iBAQ)[ ._](.+)"  # MaxQuant's columns.
+    r"|(?i:LFQ[ ._]intensity|Reporter[ ._]intensity(?:[ ._]corrected)?|Intensity|iBAQ)[ ._](.+)"  # MaxQuant's columns.
     r"|(\d+\.\d{4,}?)0+"  # A decimal id, whose last zeros a spreadsheet drops.
 )
 _MONTH = re.compile(r"(mar|sep)(?:chf?|c|t|tin)?(\d\d?)|(\d\d?)(mar|sep)")

@@ -5,7 +5,7 @@ from pathlib import PurePath
 import numpy as np
 
 from sievelab.arrays import Matrix
-from sievelab.datasets.status import Status, read_verified
+from sievelab.datasets.status import Status, verified_copy
 from sievelab.errors import SievelabError
 from sievelab.task.outcomes import Classes
 from sievelab.task.task import Task
@@ -35,12 +35,12 @@ def load_prostate(status: Status) -> Task:
 def _read_table(status: Status, name: str) -> Matrix:
     import rdata
 
-    contents = read_verified(status, name)
+    path, contents = verified_copy(status, name)
     try:
         (frame,) = rdata.conversion.convert(rdata.parser.parse_data(contents, extension=".rda")).values()
         table: Matrix = frame.to_numpy(dtype=np.float64)
     except (ValueError, NotImplementedError, AttributeError) as error:
-        raise SievelabError(f"{status.files[name].path}: not an R file with one numeric table ({error})") from None
+        raise SievelabError(f"{path}: not an R file with one numeric table ({error})") from None
     if not (np.isfinite(table).all() and np.isin(table[:, -1], (TUMOUR, NORMAL)).all()):
-        raise SievelabError(f"{status.files[name].path}: expected finite values, and 0 or 1 in the last column")
+        raise SievelabError(f"{path}: expected finite values, and 0 or 1 in the last column")
     return table

@@ -3,24 +3,28 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
 from sievelab.arrays import Indices, columns
+from sievelab.columns import Column
 from sievelab.datasets.clinical import clinical_warnings
 from sievelab.datasets.dataset import Dataset
 from sievelab.datasets.matching import match_features
-from sievelab.datasets.names import class_key, counted, find_name, flags, listing, name_key, numbered, told_apart
 from sievelab.datasets.read_options import ReadOptions
-from sievelab.datasets.readers.annotation import read_symbols
+from sievelab.datasets.readers.annotation import read_annotation as read_annotation
 from sievelab.datasets.readers.formats import read_input
-from sievelab.datasets.readers.label_file import join, names_samples, read_label_file
-from sievelab.datasets.readers.labels import LabelsNeeded, advice, choose_label, label_array, one_spelling
+from sievelab.datasets.readers.joining import find_keys, join
+from sievelab.datasets.readers.label_file import ROW_NUMBERS, read_label_file
+from sievelab.datasets.readers.labels import LabelsNeeded, advice, choose_label
 from sievelab.datasets.readers.request import Request
 from sievelab.datasets.readers.source import Source
 from sievelab.errors import SievelabError
+from sievelab.names import counted, find_name, flags, is_integer, listing, name_key, numbered, told_apart
+from sievelab.notation import Notation
 
 if TYPE_CHECKING:
     from anndata import AnnData
@@ -67,31 +71,27 @@ def read_dataset(
     >>> data.feature_names, data.classes
     (('TP53', 'MYC'), {'healthy': 1, 'ill': 1})
     """
-    settings = ReadOptions(**options)
-    second = None if labels is None else read_label_file(Path(labels), settings)
-    request = Request(settings, None if label is None else str(label), tuple(info_columns), like)
-    if second:
-        request = replace(request, label_names=second.ids, label_count=second.count, label_path=second.path)
+    request = Request(ReadOptions(**options), None if label is None else str(label), tuple(info_columns), like)
+    if second := None if labels is None else read_label_file(Path(labels), request):
+        ids = frozenset(filter(None, chain(*second.id_columns.values())))
+        request = replace(request, label_names=ids, label_count=second.count, label_path=second.source.path)
     with np.errstate(invalid="ignore", over="ignore"):  # Infinite values are refused by name, but not at once.
         data, source = read_input(path, request)
-    data = replace(data, warnings=(*data.warnings, *source.warnings))
     notes, fields = source.notes, list(data.sample_info)
     if second:
-        notes += second.notes
         try:
-            data, fields = join(data, second, notes)
+            data, fields = join(data, second, request)
         except SievelabError as error:
             hint = " A second set's own labels are given with --test-labels FILE." if like else ""
             raise SievelabError(f"{error}{hint}") from None
-    data = _with_info_columns(data, request)
-    if like and not data.feature_names:
-        data = _named_like(data, like, notes)
-    data = _without_ignored(_with_names(data, notes), request, source)
-    data = _without_empty(data, request, notes)
+        notes += [note for note in second.source.notes if " is separated by " not in note]
+        source.warnings += second.source.warnings
+    data = _without_ignored(_with_names(data, like, notes), request, source)
+    data = _without_empty(_with_columns(data, request, source.notation), request, notes)
     name = choose_label(data, [name for name in fields if name in data.sample_info], request, labels or data.source)
     if name is not None:
         data = _with_labels(data, name, request, unlabeled, notes)
-    data = replace(data, notes=tuple(notes), warnings=(*data.warnings, *([] if like else clinical_warnings(data))))
+    data = replace(data, notes=tuple(notes), warnings=(*source.warnings, *([] if like else clinical_warnings(data))))
     if data.y is None and not unlabeled:
         undecided = LabelsNeeded(f"{labels or data.source}: cannot tell which are the classes. {advice(data, request)}")
         undecided.data = data
@@ -101,10 +101,11 @@ def read_dataset(
 
 def described_by(dataset: Dataset, labels: File, **options: Any) -> Dataset:
     """The data set with the columns of a label file in its `sample_info`, if that file has ids for its samples."""
-    second, notes = read_label_file(Path(labels), ReadOptions(**options)), list(dataset.notes)
-    if not names_samples(second, dataset):
+    request = Request(ReadOptions(**options), label="")
+    second = read_label_file(Path(labels), request)
+    if all(key.name == ROW_NUMBERS for key in find_keys(dataset, second)[:1]):
         return dataset
-    return replace(join(dataset, second, notes)[0], notes=tuple(notes))
+    return _with_columns(join(dataset, second, request)[0], request, Notation())
 
 
 class Annotated(Protocol):
@@ -119,67 +120,56 @@ def align_features(dataset: Dataset, feature_names: Sequence[str], like: Annotat
 
     `like` is the training set or task. Its annotation tells apart the features that share a name.
     """
+    found = find_features(dataset, feature_names, like)
+    if len(found.feature_names) < len(feature_names):
+        raise SievelabError(describe_lack(dataset, found, feature_names))
+    return found
+
+
+def find_features(dataset: Dataset, feature_names: Sequence[str], like: Annotated | None = None) -> Dataset:
+    """As `align_features`, without those that it lacks."""
     known, info = (like.feature_names, like.feature_info) if like else (feature_names, {})
     matches, notes, doubtful = match_features(known, dataset.feature_names, info, dataset.feature_info, feature_names)
-    if absent := [name for name in feature_names if name not in matches]:
-        raise SievelabError(
-            f"{dataset.source}: lacks {len(absent):,} of the {counted(len(feature_names), 'feature')} needed: "
-            f"{listing(absent)}. Its own are named {listing(dataset.feature_names, 3)}."
-        )
-    if tuple(feature_names) != dataset.feature_names:
-        extra = len(dataset.feature_names) - len(set(feature_names))
-        left_out = f", leaving out {extra:,} that only {Path(dataset.source).name} has" if extra else ""
-        notes.insert(0, f"Features were aligned by name{left_out}.")
+    names, file = tuple(name for name in feature_names if name in matches), Path(dataset.source).name
+    if names != dataset.feature_names:
+        notes.insert(0, f"Features were aligned by name: {len(names):,} of the {dataset.X.shape[1]:,} in {file}.")
     warning = (
-        f"Several features are named {listing(doubtful)}, and no annotation tells them apart, so those of "
-        f"{Path(dataset.source).name} were matched in their order. If that order differs, give them distinct names."
+        f"Several features are named {listing(doubtful)}, and no annotation tells them apart, so those of {file} were "
+        "matched in their order. If that order differs, give them distinct names."
     )
-    return replace(
-        _take_features(dataset, np.array([matches[name] for name in feature_names], dtype=np.intp)),
-        feature_names=tuple(feature_names),
-        notes=(*dataset.notes, *notes),
-        warnings=(*dataset.warnings, *[warning] * bool(doubtful)),
+    found = _take_features(dataset, np.array([matches[name] for name in names], dtype=np.intp))
+    warnings = (*dataset.warnings, *[warning] * bool(doubtful))
+    return replace(found, feature_names=names, notes=(*dataset.notes, *notes), warnings=warnings)
+
+
+def describe_lack(dataset: Dataset, found: Dataset, needed: Sequence[str]) -> str:
+    present = set(found.feature_names)
+    absent = [name for name in needed if name not in present]
+    return (
+        f"{dataset.source}: lacks {len(absent):,} of the {counted(len(needed), 'feature')} needed: "
+        f"{listing(absent, 5)}. Its own are named {listing(dataset.feature_names, 3)}."
     )
 
 
-def read_annotation(path: File) -> dict[str, str]:
-    """The gene symbol of each probe that has one, from two columns or from a table like GEO's for a platform."""
-    return read_symbols(Source.open(path))
-
-
-def _with_info_columns(data: Dataset, request: Request) -> Dataset:
-    """Give the columns that were asked for the caller's spelling, and empty the cells that --missing names."""
-    info, label, marks = dict(data.sample_info), data.label, _missing_words(request)
-    for wanted in request.info_columns:
-        name = find_name(wanted, info) or find_name(f"column {wanted}", info)
-        if name is not None:
-            cells = info[name] if name == label else info.pop(name)
-            info[wanted] = tuple("" if class_key(cell) in marks and name != label else cell for cell in cells)
+def _with_columns(data: Dataset, request: Request, notation: Notation) -> Dataset:
+    """Give each column about the samples its file's notation, and the caller's spelling if it was asked for."""
+    info, origins, options = dict(data.sample_info), dict(data.as_read), request.options
+    own = Column("", (), source=data.source, notation=replace(notation, marks=options.missing))
+    for wanted in (*options.categorical, *request.info_columns):
+        if name := find_name(wanted, info) or find_name(f"column {wanted}", info):
+            info[wanted], origins[wanted] = info[name] if name == data.label else info.pop(name), origins.get(name, own)
         elif request.like is None:
             others = f"It has {listing(info)}." if info else "It has none that describes samples."
             raise SievelabError(f"{data.source}: has no column, row or characteristic {wanted!r}. {others}")
-    return replace(data, sample_info=info)
+    kinds: dict[str, Any] = dict.fromkeys(map(name_key, options.categorical), "categorical")
+    kinds |= dict.fromkeys(map(name_key, options.numeric), "numeric")
+    for name, cells in info.items():
+        origin = replace(origins.get(name, own), kind=kinds.get(name_key(name)))
+        origins[name] = replace(origin, name=name, cells=cells, samples=data.sample_ids)
+    return replace(data, sample_info=info, as_read=origins)
 
 
-def _missing_words(request: Request) -> set[str]:
-    """A number among the marks is a code for values. A word may have been meant for other columns too."""
-    return {class_key(word) for word in request.options.missing if any(map(str.isalpha, word))}
-
-
-def _named_like(data: Dataset, like: Dataset, notes: list[str]) -> Dataset:
-    """Name the features by their places, which must then be those of the training set."""
-    width, names = data.X.shape[1], like.feature_names
-    if width == len(names):
-        notes.append("The features have no names, and were matched to the training set's by their order.")
-        return replace(data, feature_names=names)
-    if width == like.width and set(names) <= set(numbered("V", width)):
-        return data
-    raise SievelabError(
-        f"{data.source}: has no names to align its {width:,} features with the {like.width:,} of {like.source}."
-    )
-
-
-def _with_names(data: Dataset, notes: list[str]) -> Dataset:
+def _with_names(data: Dataset, like: Dataset | None, notes: list[str]) -> Dataset:
     def complete(names: tuple[str, ...], count: int, prefix: str, kind: str) -> tuple[str, ...]:
         if not names:
             notes.append(f"The {kind}s have no names, and are numbered from {prefix}1.")
@@ -195,6 +185,13 @@ def _with_names(data: Dataset, notes: list[str]) -> Dataset:
     samples, features = data.X.shape
     if not samples or not features:
         raise SievelabError(f"{data.source}: holds {counted(samples, 'sample')} and {counted(features, 'feature')}.")
+    if like and not data.feature_names:
+        if features == len(like.feature_names):
+            notes.append("The features have no names, and were matched to the training set's by their order.")
+            data = replace(data, feature_names=like.feature_names)
+        elif features != like.width or not set(like.feature_names) <= set(numbered("V", features)):
+            cause = f"has no names to align its {features:,} features with the {like.width:,} of {like.source}."
+            raise SievelabError(f"{data.source}: {cause}")
     return replace(
         data,
         feature_names=complete(data.feature_names, features, "V", "feature"),
@@ -215,7 +212,7 @@ def _without_ignored(data: Dataset, request: Request, source: Source) -> Dataset
             raise source.error("nothing is left after --ignore.")
         info = {name: cells for name, cells in data.sample_info.items() if name_key(name) not in wanted}
         data = replace(data, sample_info=info, label=data.label if data.label in info else None)
-        data = _take_samples(_take_features(data, features), samples)
+        data = take_samples(_take_features(data, features), samples)
     if ignored:
         source.notes.append(f"Ignored as asked: {listing(ignored)}.")
     return data
@@ -224,9 +221,9 @@ def _without_ignored(data: Dataset, request: Request, source: Source) -> Dataset
 def _without_empty(data: Dataset, request: Request, notes: list[str]) -> Dataset:
     """Apply the user's codes for a missing value, then drop the samples and features that have no value at all."""
     values = data.X if isinstance(data.X, np.ndarray) else data.X.data
-    if values is not data.X and 0 in request.options.missing_numbers:
+    if values is not data.X and 0 in request.options.notation.codes:
         raise SievelabError(f"{data.source}: is sparse, so its zeros cannot be missing values. Leave out --missing 0.")
-    for number in request.options.missing_numbers:
+    for number in request.options.notation.codes:
         values[values == number] = np.nan
     if np.isfinite(values).all():
         return data
@@ -246,44 +243,37 @@ def _without_empty(data: Dataset, request: Request, notes: list[str]) -> Dataset
             if empty.any():
                 dropped = _pick(names, np.flatnonzero(empty))
                 notes.append(f"Dropped {counted(len(dropped), kind)} without values: {listing(dropped)}.")
-        data = _take_samples(_take_features(data, np.flatnonzero(~features)), np.flatnonzero(~samples))
+        data = take_samples(_take_features(data, np.flatnonzero(~features)), np.flatnonzero(~samples))
     return data
 
 
 def _with_labels(data: Dataset, name: str, request: Request, keep_all: bool, notes: list[str]) -> Dataset:
-    cells = data.sample_info[name]
-    labels = one_spelling(cells, list(request.like.classes) if request.like else ())
-    info = {key: value for key, value in data.sample_info.items() if key != name or key in request.info_columns}
+    cells, labels = data.sample_info[name], data.column(name).labels(list(request.like.classes) if request.like else ())
     if keep_all and not all(labels):
         return data
     notes[:] = [note for note in notes if note != f"Not taken as features: {name!r}."]
     notes.append(f"The labels are from {name!r}.")
-    if merged := sorted(
-        {f"{cell!r} as {label!r}" for cell, label in zip(cells, labels, strict=True) if label and cell != label}
-    ):
-        notes.append(f"Some labels were respelled: {listing(merged, quote=False)}.")
-    data = labelled(replace(data, sample_info=info, label=name), labels, notes)
-    if words := sorted({cell for cell, label in zip(cells, labels, strict=True) if cell and not label}):
-        notes.append(f"Not taken as classes: {listing(words)}.")
-    marks = _missing_words(request)
-    if marked := sorted(label for label in set(labels) if class_key(label) in marks):
-        warning = f"--missing is for values, so {listing(marked)} is still a class. --classes picks among the classes."
-        data = replace(data, warnings=(*data.warnings, warning))
-    return data
+    changed = sorted({(cell, label) for cell, label in zip(cells, labels, strict=True) if cell != label})
+    if merged := [f"{cell[:40]!r} as {label[:40]!r}" for cell, label in changed if label and not is_integer(label)]:
+        notes.append(f"Some labels were respelled: {listing(merged, 4, quote=False)}.")
+    if words := [cell for cell, label in changed if not label]:
+        notes.append(f"Taken as no label: {listing(words)}.")
+    info = {key: value for key, value in data.sample_info.items() if key != name or key in request.info_columns}
+    return labelled(replace(data, sample_info=info, label=name), labels, notes)
 
 
 def labelled(data: Dataset, labels: Sequence[str], notes: list[str]) -> Dataset:
     """The samples whose label is not '', with their labels. The others are named in `notes`."""
-    lacking = [sample for sample, label in zip(data.sample_ids, labels, strict=True) if not label]
-    if len(lacking) == len(labels):
+    y = np.array(labels)
+    if (y == "").all():
         raise SievelabError(f"{data.source}: no sample has a label in {data.label!r}.")
-    if lacking:
-        notes.append(f"Dropped {counted(len(lacking), 'sample')} without a label: {listing(lacking, 50)}.")
-    data = _take_samples(data, np.flatnonzero([bool(label) for label in labels]))
-    return replace(data, y=label_array([label for label in labels if label]))
+    if lacking := _pick(data.sample_ids, np.flatnonzero(y == "")):
+        notes.append(f"Dropped {counted(len(lacking), 'sample')} without a label: {listing(lacking, 12)}.")
+    data, y = take_samples(data, np.flatnonzero(y != "")), y[y != ""]
+    return replace(data, y=y.astype(np.int64) if all(map(is_integer, set(y.tolist()))) else y)
 
 
-def _take_samples(data: Dataset, rows: Indices) -> Dataset:
+def take_samples(data: Dataset, rows: Indices) -> Dataset:
     if rows.size == data.X.shape[0]:
         return data
     info = {name: _pick(cells, rows) for name, cells in data.sample_info.items()}

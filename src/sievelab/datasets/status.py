@@ -23,7 +23,6 @@ class Status:
     name: str
     available: bool
     """Whether every file that is not optional was found."""
-    attempt: int
     message: str
     """Why the set is missing and where to put which files; empty when it is available."""
     credit: str
@@ -35,14 +34,9 @@ class Status:
     offline: bool
     download_dir: Path
     entry_digest: str
-    stamps: dict[str, str]
-    """The size and modification time of every copy that was seen, by path."""
     search_paths: tuple[str, ...] = ()
     """As they were given, so that relative ones still hold when the working folder has been moved."""
-
-    def copies(self, file: str) -> list[Path]:
-        """Where a file was found, and the other places that now hold one of its name."""
-        return list(dict.fromkeys([self.files[file].path, *copies_of(self.name, file, self.search_paths)]))
+    attempt: int = 0
 
 
 def copies_of(dataset: str, file: str, search_paths: Iterable[str | Path]) -> list[Path]:
@@ -66,15 +60,11 @@ def read_status(path: Path) -> Status:
         }
         record |= {key: tuple(record[key]) for key in ("missing", "notes", "search_paths") if key in record}
         record["download_dir"] = Path(record["download_dir"])
-        return Status(**record)
+        return Status(**{key: value for key, value in record.items() if key in Status.__annotations__})
     except FileNotFoundError:
         raise SievelabError(f"{path}: no such file") from None
     except (ValueError, LookupError, TypeError, AttributeError):
         raise SievelabError(f"{path}: damaged (not the status of a data set). Delete it and run again.") from None
-
-
-def read_verified(status: Status, name: str) -> bytes:
-    return verified_copy(status, name)[1]
 
 
 def verified_copy(status: Status, name: str) -> tuple[Path, bytes]:
@@ -82,7 +72,7 @@ def verified_copy(status: Status, name: str) -> tuple[Path, bytes]:
     if name not in status.files:
         raise SievelabError(f"{status.name}: {name} is not among the files that were found")
     file, problems = status.files[name], []
-    for copy in status.copies(name):
+    for copy in dict.fromkeys([file.path, *copies_of(status.name, name, status.search_paths)]):
         try:
             contents = copy.read_bytes()
         except OSError as error:

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import chdtrc
 
-from sievelab.arrays import Indices, Matrix, Vector
+from sievelab.arrays import Indices, Matrix, Vector, mid_ranks
 from sievelab.design.columns import Column
-from sievelab.task.outcomes import Continuous
 from sievelab.task.task import Task
 
 PERMUTATIONS = 4000
@@ -32,39 +31,37 @@ def independent_rows(task: Task) -> Indices:
 
 
 def association(task: Task, column: Column) -> Association:
-    """By one statistic: Pearson's chi-squared for two codes, Spearman's for two numbers, else Kruskal and Wallis's."""
+    """By one statistic, which is Pearson's, Spearman's, Kruskal and Wallis's or a log-rank test, as the case may be."""
     rows = independent_rows(task)
     rows = rows[column.known[rows]]
     strata, codes = task.outcome.strata[rows], np.unique(column.codes[rows], return_inverse=True)[1]
     if rows.size < 4 or not codes.any():
         return Association()
-    if isinstance(task.outcome, Continuous):
-        outcome, weights, freedom = _ranks(task.y[rows])[:, None], np.ones(1), 1
-    else:
-        outcome = (strata[:, None] == np.unique(strata)).astype(float)
-        weights, freedom = 1 - outcome.mean(axis=0), outcome.shape[1] - 1
-    terms = 1 if column.is_quantity else int(codes.max())
-    if not outcome.std(axis=0).all() or terms > rows.size - 2:
+    scores = task.outcome.take(rows).rank_scores
+    varies, terms = np.flatnonzero(np.ptp(scores, axis=0)), 1 if column.is_quantity else int(codes.max())
+    if not varies.size or terms > rows.size - 2:
         return Association()
-    outcome = (outcome - outcome.mean(axis=0)) / outcome.std(axis=0)
-    ranks = _ranks(column.numbers[rows]) if column.is_quantity and column.numbers is not None else None
+    scores = (scores[:, varies] - scores[:, varies].mean(axis=0)) / scores[:, varies].std(axis=0)
+    axes, lengths, _ = np.linalg.svd(scores, full_matrices=False)
+    outcome = axes[:, lengths > 1e-6 * lengths[0]] * np.sqrt(rows.size)
+    ranks = mid_ranks(column.numbers[rows]) if column.is_quantity and column.numbers is not None else None
 
     def explained(targets: Matrix) -> Vector:
         if ranks is not None:
             return ((ranks - ranks.mean()) / ranks.std() @ targets / rows.size) ** 2
         return between_share(targets, codes)
 
-    shares = explained(outcome)
-    p_value = float(chdtrc(terms * freedom, (rows.size - 1) * shares @ weights))
+    shares, total = explained(scores), explained(outcome).sum()
+    p_value = float(chdtrc(terms * outcome.shape[1], (rows.size - 1) * total))
     # The approximation fails where few samples are expected in some cell of the table.
     fewest = np.bincount(codes).min() * np.unique(strata, return_counts=True)[1].min() / rows.size
     if ranks is None and fewest < 5 and p_value < 0.2:
         draws = int(np.clip(MOST_PERMUTED // outcome.size, 1, PERMUTATIONS))
         order = np.random.default_rng(0).permuted(np.tile(np.arange(rows.size), (draws, 1)), axis=1).T
-        chance = explained(outcome[order].reshape(rows.size, -1)).reshape(draws, -1) @ weights
-        p_value = float(np.mean(chance >= shares @ weights - 1e-9)) or min(p_value, 1 / draws)
+        chance = explained(outcome[order].reshape(rows.size, -1)).reshape(draws, -1).sum(axis=1)
+        p_value = float(np.mean(chance >= total - 1e-9)) or min(p_value, 1 / draws)
     beyond_chance = 1 - (1 - shares.max()) * (rows.size - 1) / (rows.size - 1 - terms)
-    return Association(max(float(beyond_chance), 0), p_value, int(np.unique(strata)[shares.argmax()]))
+    return Association(max(float(beyond_chance), 0), p_value, int(varies[shares.argmax()]))
 
 
 def between_share(Z: Matrix, codes: Indices) -> Vector:
@@ -72,8 +69,3 @@ def between_share(Z: Matrix, codes: Indices) -> Vector:
     sizes = np.bincount(codes)
     sums = np.add.reduceat(Z[np.argsort(codes, kind="stable")], np.cumsum(sizes) - sizes)
     return 1 / sizes @ sums**2 / codes.size
-
-
-def _ranks(values: Vector) -> Vector:
-    _, level, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return (np.cumsum(counts) - counts / 2)[level]

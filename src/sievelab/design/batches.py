@@ -1,17 +1,19 @@
-"""Batches that are too small to adjust, that follow the outcome, or that were not declared."""
+"""Technical columns: which to adjust for, which cannot be told from the outcome, and which are too small."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from sievelab.arrays import Matrix
-from sievelab.datasets.names import counted
 from sievelab.design.association import Association, association, between_share, independent_rows
-from sievelab.design.columns import Column, determines
+from sievelab.design.candidates import SMALL_BATCH
+from sievelab.design.columns import Column, determines, merge
 from sievelab.design.confounding import NEARLY_ALL, contrast
-from sievelab.design.warning import DesignWarning, flag
+from sievelab.design.warning import DesignWarning
 from sievelab.methods.standardize import standardize
-from sievelab.pipeline.batches import SMALLEST_BATCH
+from sievelab.names import counted, flags
+from sievelab.pipeline.steps.batches import SMALLEST_BATCH
 from sievelab.task.task import Task
 
 LEVEL = 0.01
@@ -27,29 +29,67 @@ VISIBLE = 0.03
 PERMUTATIONS = 200
 
 
+@dataclass(frozen=True)
+class Batch:
+    """A technical column that could explain a result, or hide one."""
+
+    column: Column
+    tie: Association
+    """None beyond chance has a share of 0."""
+    effect: float
+    """The share of the variance within strata that it explains."""
+    crosses: bool
+    """Whether the outcome varies within its levels, so that the two can be told apart."""
+    reason: str
+
+
+def find_batches(task: Task, Z: Matrix, columns: Sequence[Column]) -> list[Batch]:
+    """Those that matter most come first. Z is standardised. Batches that are held out whole cannot leak."""
+    candidates = [column for column in columns if column.is_technical]
+    found = []
+    for column in candidates:
+        if _is_held_out(task, column):
+            continue
+        tie, effect = association(task, column), _effect(task, Z, column)
+        crosses = _crosses(task, column, tie)
+        if not crosses or tie.p_value < LEVEL / len(candidates):
+            reason = f"follows the {task.outcome.words.noun} ({contrast(task, column, tie)})"
+            found.append(Batch(column, tie, effect, crosses, reason))
+        elif effect >= VISIBLE:
+            found.append(Batch(column, Association(), effect, True, f"explains {effect:.0%} of the variance"))
+    return sorted(found, key=lambda batch: (batch.crosses, -batch.tie.share, -batch.effect))
+
+
+def batches_to_adjust(task: Task, Z: Matrix, columns: Sequence[Column]) -> list[Batch]:
+    """The fewest that account for the rest, as far as their combinations stay large and cross the outcome."""
+    found, chosen, codes = find_batches(task, Z, columns), list[Batch](), np.zeros(task.y.size, np.intp)
+    if not all(batch.crosses for batch in found):
+        return []
+    for batch in sorted(found, key=lambda batch: (not batch.tie.share, -batch.column.levels)):
+        both = np.unique(codes * (batch.column.levels + 1) + batch.column.codes + 1, return_inverse=True)[1]
+        joint = Column("", both, None)
+        large = both.size >= (SMALLEST_BATCH if batch.tie.share else SMALL_BATCH) * joint.levels
+        if both.max() > codes.max() and large and _crosses(task, joint, association(task, joint)):
+            chosen, codes = [*chosen, batch], both
+    return chosen
+
+
 def declared_batch_warnings(task: Task) -> list[DesignWarning]:
     if not task.batches:
         return []
     name = next((name for name, cells in task.sample_info.items() if _same_levels(cells, task.batches)), "")
     column = Column(name, np.unique(task.batches, return_inverse=True)[1], None)
-    what, sizes, tie = "class" if task.classes else "outcome", np.bincount(column.codes), association(task, column)
-    instead = f"{flag('--group', name) if name else '--group'} in place of --batch"
+    what, sizes, tie = task.outcome.words.noun, np.bincount(column.codes), association(task, column)
+    instead = f"{flags('--group', [name]) if name else '--group'} in place of --batch"
     found = []
-    if tie.p_value < LEVEL and tie.share >= STRONG_TIE:
-        total = tie.share >= NEARLY_ALL
-        found.append(
-            DesignWarning(
-                "batch",
-                f"Batch and {what} are strongly confounded ({contrast(task, column, tie)}), so adjusting removes"
-                f" {'nearly all' if total else 'part'} of any true difference, and the error rates may be off. "
-                + (
-                    f"With {instead}, a model is tested on batches that it has not seen."
-                    if _can_hold_out(task, column)
-                    else f"Only samples that mix the {'classes' if task.classes else 'outcomes'} in each batch mend it."
-                ),
-                invalidates=total,
-            )
+    if not _crosses(task, column, tie):
+        found.append(_confounded(task, column, f"The batches follow the {what} ({contrast(task, column, tie)})"))
+    elif tie.p_value < LEVEL and tie.share >= STRONG_TIE:
+        message = (
+            f"Batch and {what} go together ({contrast(task, column, tie)}), so adjusting for the batches removes part"
+            " of any true difference too. The result is what is left within them."
         )
+        found.append(DesignWarning("batch", message))
     lone, samples = int((sizes == 1).sum()), column.codes.size
     if sizes.size - 1 > MANY_BATCHES * samples:
         found.append(
@@ -74,43 +114,34 @@ def declared_batch_warnings(task: Task) -> list[DesignWarning]:
 
 
 def undeclared_batch_warnings(task: Task, Z: Matrix, columns: Sequence[Column]) -> list[DesignWarning]:
-    """Of the columns that are named like a batch, the one that matters most. Z is standardised."""
-    candidates = [
-        column for column in columns if column.role in ("batch", "place") and 1.5 * column.levels <= column.known.sum()
-    ]
-    level, found = LEVEL / max(len(candidates), 1), []
-    for column in candidates:
-        tie, effect = association(task, column), _effect(task, Z, column)
-        if tie.p_value >= level:
-            tie = Association()
-        # A place that follows the outcome is a confounder, and small batches that are held out whole cannot leak.
-        if tie.share and (column.role == "place" or _is_held_out(task, column)):
-            continue
-        if effect >= VISIBLE or tie.share >= STRONG_TIE:
-            found.append((tie.share, effect, _undeclared(task, column, tie, effect)))
-    return [max(found, key=lambda entry: entry[:2])[2]] if found else []
+    """Of the technical columns that are not adjusted for, the one that matters most."""
+    if not (found := find_batches(task, Z, columns)):
+        return []
+    batch = found[0]
+    finding = f"The column {batch.column.name!r} looks like a batch and {batch.reason}"
+    if not batch.crosses:
+        return [_confounded(task, batch.column, finding)]
+    harm = "its effect can pass for a true difference" if batch.tie.share else "it can hide a true difference"
+    advice = f"Give {flags('--covariates' if task.batches else '--batch', [batch.column.name])}"
+    message = f"{finding}. It is not adjusted for, so {harm}. {advice}."
+    return [DesignWarning("batch", message, invalidates=batch.tie.share >= STRONG_TIE and batch.effect >= VISIBLE)]
 
 
-def _undeclared(task: Task, column: Column, tie: Association, effect: float) -> DesignWarning:
-    what, total = "class" if task.classes else "outcome", tie.share >= NEARLY_ALL
-    small = column.levels - 1 > MANY_BATCHES * column.known.sum()
-    if tie.share and (small or total) and _can_hold_out(task, column) and not task.groups:
-        advice = f"Add {column.given_to('--group')}, which tests a model on batches that it has not seen."
-    elif total:
-        advice = f"No flag can tell the two apart: that takes batches in which the {what} varies."
-    elif task.batches:
-        advice = f"Give --batch a column that combines both, or add {flag('--covariates', column.name)}."
-    else:
-        advice = f"Add {column.given_to('--batch')}."
-    if not tie.share:
-        finding = f"explains {effect:.0%} of the variance, which can hide a true difference"
-    else:
-        finding = f"follows the {what} ({contrast(task, column, tie)}), so its effect can pass for a true difference"
-    return DesignWarning(
-        "batch",
-        f"The column {column.name!r} looks like a batch and {finding}. {advice}",
-        invalidates=total or (tie.share >= STRONG_TIE and effect >= VISIBLE),
-    )
+def _confounded(task: Task, column: Column, finding: str) -> DesignWarning:
+    what = task.outcome.words.noun
+    advice = f"That takes batches in which the {what} varies."
+    if column.name and _can_hold_out(task, column):
+        advice = f"{flags('--group', [column.name])} --batch none tests a model on batches that it has not seen."
+    return DesignWarning("batch", f"{finding}, and their effects cannot be told apart. {advice}", invalidates=True)
+
+
+def _crosses(task: Task, column: Column, tie: Association) -> bool:
+    """Not where it all but gives a class, or where some classes never share a batch with the others."""
+    if tie.p_value >= LEVEL and SMALLEST_BATCH * column.levels > column.known.sum():
+        return True
+    rows = np.flatnonzero(column.known)
+    apart = bool(task.classes) and merge(task.outcome.strata[rows], column.codes[rows]).any()
+    return tie.share < NEARLY_ALL and not apart
 
 
 def _effect(task: Task, Z: Matrix, column: Column) -> float:

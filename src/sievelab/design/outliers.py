@@ -3,9 +3,9 @@
 import numpy as np
 
 from sievelab.arrays import Mask, Matrix
-from sievelab.datasets.names import counted, listing
 from sievelab.design.neighbours import nearest
 from sievelab.design.warning import DesignWarning
+from sievelab.names import counted, listing
 from sievelab.task.task import Task, taken
 
 CAP = 5
@@ -38,7 +38,6 @@ def outlier_warnings(task: Task, Z: Matrix) -> list[DesignWarning]:
         return []
     message = (
         f"{counted(rows.size, 'sample')} {'lies' if rows.size == 1 else 'lie'} far from all others"
-        f" ({listing(taken(task.sample_ids, rows), 5)}), and may sway the results. Check for a failed assay; if the"
-        " values are not yet normalised and logged, --normalize or --log may mend it."
+        f" ({listing(taken(task.sample_ids, rows), 5)}), and may sway the results. Check for a failed assay."
     )
     return [DesignWarning("outliers", message)]

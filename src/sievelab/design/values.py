@@ -17,10 +17,9 @@ def finished_values(task: Task, steps: Steps, adjusted: bool = True) -> Matrix:
     """Of all the samples, by steps that are fitted on the task's own. There are no columns if none passes them."""
     X, rows = _some_features(task.X), task.own_rows
     batches = np.array(task.batches) if task.batches and adjusted else None
+    steps = replace(steps, most_variable=None)  # type: ignore[call-arg]
     try:
-        preprocessor = fit_preprocessor(
-            X[rows], replace(steps, most_variable=None), None if batches is None else batches[rows].tolist()
-        )
+        preprocessor = fit_preprocessor(X[rows], steps, None if batches is None else batches[rows].tolist())
     except SievelabError:  # The fit itself says why.
         return X[:, :0]
     return preprocessor.apply_to_all(X, None if batches is None else batches.tolist())

@@ -1,15 +1,12 @@
 """What a check reports."""
 
-import shlex
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
-
-Kind: TypeAlias = Literal["replicates", "batch", "confounding", "missingness", "shift", "outliers"]
 
 
 @dataclass(frozen=True)
 class DesignWarning:
-    kind: Kind
+    kind: str
+    """As answer.json gives it, such as "replicates" or "batch"."""
     message: str
     """What was found, and the flag that mends it."""
     invalidates: bool = False
@@ -17,12 +14,3 @@ class DesignWarning:
 
     def __str__(self) -> str:
         return self.message
-
-
-def flag(name: str, value: str) -> str:
-    """As it is typed in a shell.
-
-    >>> flag("--group", "patient id")
-    "--group 'patient id'"
-    """
-    return f"{name}{'=' if value.startswith('-') else ' '}{shlex.quote(value)}"

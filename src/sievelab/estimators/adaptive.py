@@ -12,7 +12,8 @@ from sievelab.estimators.inputs import checked_data
 from sievelab.estimators.learned import LearnedClassifier, LearnedEstimator
 from sievelab.learners import adaptive
 from sievelab.methods.costs import class_weights
-from sievelab.task.outcomes import Continuous, Survival
+from sievelab.task.outcomes import Continuous
+from sievelab.task.outcomes.survival import survival_of
 
 
 class AdaptiveClassifier(LearnedClassifier):
@@ -126,7 +127,7 @@ class AdaptiveCox(_Adaptive):
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """`y` is a structured array of two fields, as in scikit-survival: whether the event was seen, and the time."""
-        return self._learn(checked_data(self, X, reset=True), _survival(y), groups)
+        return self._learn(checked_data(self, X, reset=True), survival_of(np.asarray(y)), groups)
 
     def predict(self, X: Any) -> Vector:
         """The risk score, which is the logarithm of the relative hazard: higher is riskier."""
@@ -137,18 +138,3 @@ class AdaptiveCox(_Adaptive):
         if not horizon >= 0:
             raise SievelabError(f"horizon must be a time of at least 0, not {horizon!r}")
         return self._predictions(X).survival(horizon)
-
-
-def _survival(y: Any) -> Survival:
-    y = np.asarray(y)
-    names = list(y.dtype.names or ())
-    if y.ndim != 1 or len(names) != 2:
-        raise SievelabError(
-            "y must be a structured array (event, time), such as np.rec.fromarrays([event, time], names='event,time')"
-        )
-    event, time = ("event", "time") if set(names) == {"event", "time"} else names
-    if not np.isin(y[event], (0, 1)).all():
-        raise SievelabError(f"y[{event!r}] must be true or 1 for an event, and false or 0 for a censored time")
-    if not (np.isfinite(times := y[time].astype(float)) & (times >= 0)).all():
-        raise SievelabError(f"y[{time!r}] must hold finite times of at least 0")
-    return Survival(y[event].astype(bool), times)

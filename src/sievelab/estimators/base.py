@@ -83,14 +83,14 @@ class Selector(SelectorMixin, TwoClassEstimator):
         self.support_ = np.zeros(self.n_features_in_, bool)
         self.support_[selection.features] = True
         self.n_features_ = selection.features.size
+        for stale in ("ranking_", "size_by_", "scores_"):
+            self.__dict__.pop(stale, None)
         if selection.order is not None:
             self.ranking_ = np.empty(self.n_features_in_, np.intp)
             self.ranking_[selection.order] = np.arange(1, self.n_features_in_ + 1)
             self.size_by_ = selection.size_by
         if selection.scores is not None:
             self.scores_ = selection.scores
-        elif hasattr(self, "scores_"):
-            del self.scores_
         return self
 
     def _get_support_mask(self) -> Mask:

@@ -7,6 +7,7 @@ import numpy as np
 from sievelab.arrays import Data, Labels
 from sievelab.errors import positive_number
 from sievelab.estimators.base import Selector
+from sievelab.estimators.inputs import on_one_scale
 from sievelab.methods.arom import select_by_zero_norm
 from sievelab.methods.costs import class_weights
 from sievelab.methods.lpsvm import fit_l1, support
@@ -25,6 +26,8 @@ class LPSVMSelector(Selector):
         The solver's tolerance.
     class_weight : None, "balanced" or dict, default=None
         Multiplies `C`, by label.
+    rescale : bool, default=True
+        Whether to give the features unit variance first, if their standard deviations differ more than tenfold.
 
     Attributes
     ----------
@@ -40,16 +43,21 @@ class LPSVMSelector(Selector):
 
     _multi_class = True
 
-    def __init__(self, C: float = 1.0, *, tol: float = TOLERANCE, class_weight: Any = None) -> None:
+    def __init__(
+        self, C: float = 1.0, *, tol: float = TOLERANCE, class_weight: Any = None, rescale: bool = True
+    ) -> None:
         self.C = C
         self.tol = tol
         self.class_weight = class_weight
+        self.rescale = rescale
 
     def _select(self, X: Data, y: Labels) -> Selection:
+        X, factors = on_one_scale(X, self.rescale)
         planes = fit_l1(X, y, **self._svm_options())
-        self.coef_ = np.array([plane.weights for plane in planes])
+        weights = np.array([plane.weights for plane in planes])
+        self.coef_ = weights * factors
         self.intercept_ = np.array([plane.offset for plane in planes])
-        return Selection(support(self.coef_), "method")
+        return Selection(support(weights), "method")
 
 
 class AROMSelector(Selector):
@@ -63,6 +71,8 @@ class AROMSelector(Selector):
         The cost of slack. With None the margin is hard, or C = 1 where the features do not separate the samples.
     class_weight : None, "balanced" or dict, default=None
         Multiplies `C`, by label.
+    rescale : bool, default=True
+        Whether to give the features unit variance first, if their standard deviations differ more than tenfold.
 
     Examples
     --------
@@ -71,11 +81,13 @@ class AROMSelector(Selector):
     array([False,  True])
     """
 
-    def __init__(self, C: float | None = None, *, class_weight: Any = None) -> None:
+    def __init__(self, C: float | None = None, *, class_weight: Any = None, rescale: bool = True) -> None:
         self.C = C
         self.class_weight = class_weight
+        self.rescale = rescale
 
     def _select(self, X: Data, y: Labels) -> Selection:
         C = None if self.C is None else positive_number("C", self.C)
+        X = on_one_scale(X, self.rescale)[0]
         subset = select_by_zero_norm(X, y, C=C, class_weight=class_weights(self.class_weight, self.classes_))
         return Selection(subset.features, "method")

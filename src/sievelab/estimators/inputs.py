@@ -9,8 +9,12 @@ from sklearn.utils import assert_all_finite, check_consistent_length, column_or_
 from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import validate_data
 
-from sievelab.arrays import Data
+from sievelab.arrays import Data, Vector, scale_columns
 from sievelab.errors import SievelabError
+from sievelab.methods.standardize import standardize
+
+UNEVEN = 10
+"""Where one feature spreads this many times as widely as another, an SVM's weights reflect the units."""
 
 
 def checked_data(estimator: BaseEstimator, X: Any, *, reset: bool = False) -> Data:
@@ -28,6 +32,14 @@ def checked_data(estimator: BaseEstimator, X: Any, *, reset: bool = False) -> Da
         X = X.copy()
         X.sum_duplicates()
     return X
+
+
+def on_one_scale(X: Data, wanted: bool = True) -> tuple[Data, Vector]:
+    """X with unit variances if its features' scales are uneven, and each feature's factor. Zeros stay zero."""
+    factors = standardize(X)[1].scale if wanted else np.ones(1)
+    if factors.max() <= UNEVEN * factors[factors > 0].min(initial=np.inf):
+        return X, np.ones(X.shape[1])
+    return scale_columns(X, factors), factors
 
 
 def _surely_finite(X: np.ndarray) -> bool:

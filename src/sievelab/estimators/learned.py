@@ -11,9 +11,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from sievelab.arrays import Data, Matrix, dense
 from sievelab.estimators.inputs import checked_data, training_data
-from sievelab.learners import Learner
+from sievelab.learners.parts.contract import Learner
+from sievelab.learners.parts.model import Predictions
 from sievelab.methods.standardize import standardize
-from sievelab.models.model import Predictions
 from sievelab.task.outcomes import Classes, Outcome
 
 

@@ -1,6 +1,7 @@
 """Selectors that rank every feature and keep the best."""
 
 from abc import abstractmethod
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from numbers import Integral, Real
 from typing import Any, get_args
@@ -10,6 +11,7 @@ import numpy as np
 from sievelab.arrays import Data, Labels
 from sievelab.errors import SievelabError, positive_number
 from sievelab.estimators.base import Selector
+from sievelab.estimators.inputs import on_one_scale
 from sievelab.loading import load
 from sievelab.methods.pc import score_by_correlation
 from sievelab.methods.registry import SCORES
@@ -27,13 +29,19 @@ def named_score(score_name: str) -> Method:
     return load(SCORES[score_name].use)
 
 
-def feature_count(wanted: Any, n: int) -> int:
-    """`n_features_to_select` as a count: it is one already, or a fraction of the n features."""
+def feature_count(wanted: Any, n: int, name: str = "n_features_to_select") -> int:
+    """The parameter `name` as a count: it is one already, or a fraction of the n features."""
     if isinstance(wanted, Integral) and not isinstance(wanted, bool) and int(wanted) >= 1:
         return min(int(wanted), n)
     if isinstance(wanted, Real) and not isinstance(wanted, Integral) and 0 < float(wanted) <= 1:
         return max(1, int(float(wanted) * n + 1e-9))
-    raise SievelabError(f"n_features_to_select must be None, a count from 1, or a fraction up to 1.0, not {wanted!r}")
+    raise SievelabError(f"{name} must be a count from 1, or a fraction up to 1.0, not {wanted!r}")
+
+
+def wanted_size(n_features_to_select: Any, size_rule: SizeRule, n: int) -> SizeRule | int:
+    if size_rule not in get_args(SizeRule):
+        raise SievelabError(f"size_rule must be one of {', '.join(get_args(SizeRule))}, not {size_rule!r}")
+    return size_rule if n_features_to_select is None else feature_count(n_features_to_select, n)
 
 
 class Ranker(Selector):
@@ -46,15 +54,15 @@ class Ranker(Selector):
     def _method(self) -> Method: ...
 
     def _select(self, X: Data, y: Labels) -> Selection:
-        if self.size_rule not in get_args(SizeRule):
-            raise SievelabError(f"size_rule must be one of {', '.join(get_args(SizeRule))}, not {self.size_rule!r}")
-        wanted, method = self.n_features_to_select, self._method()
-        size = self.size_rule if wanted is None else feature_count(wanted, X.shape[1])
+        size, method = wanted_size(self.n_features_to_select, self.size_rule, X.shape[1]), self._method()
         svm = self._svm_options() if hasattr(self, "C") else {}
         svm.pop("tol", None)
+        # A score of each feature alone has no unit, but the SVM by which a rule cuts its ranking has.
+        X = on_one_scale(X, getattr(self, "rescale", isinstance(size, str)))[0]
         return select(method, X, y, rng=np.random.default_rng(0), size=size, **svm)
 
 
+@dataclass(eq=False, repr=False)
 class PearsonSelector(Ranker):
     """Ranks by absolute correlation with the label: the method `pc`. More than two classes take turns.
 
@@ -62,7 +70,7 @@ class PearsonSelector(Ranker):
     ----------
     n_features_to_select : int, float or None, default=None
         A count, or a float up to 1.0 for a fraction. None leaves it to `size_rule`.
-    size_rule : {"auto", "radius_margin", "cv"}, default="auto"
+    size_rule : {"auto", "radius_margin", "cv"}, default="cv"
         By the radius-margin bound, by cross-validation, or ("auto") by the bound where some size separates two classes.
 
     Attributes
@@ -80,14 +88,15 @@ class PearsonSelector(Ranker):
 
     _multi_class = True
 
-    def __init__(self, n_features_to_select: float | None = None, *, size_rule: SizeRule = "auto") -> None:
-        self.n_features_to_select = n_features_to_select
-        self.size_rule = size_rule
+    n_features_to_select: float | None = None
+    _: KW_ONLY
+    size_rule: SizeRule = "cv"
 
     def _method(self) -> Method:
         return score_by_correlation
 
 
+@dataclass(eq=False, repr=False)
 class ScoreSelector(Ranker):
     """Ranks by a score of each feature alone, for two classes.
 
@@ -95,10 +104,8 @@ class ScoreSelector(Ranker):
     ----------
     score_name : {"fisher", "fscore", "snr", "ttest", "odds", "bns", "mi", "ber"}, default="bns"
         `odds` is one-sided, and favours `classes_[1]`.
-    n_features_to_select : int, float or None, default=None
-        A count, or a float up to 1.0 for a fraction. None leaves it to `size_rule`.
-    size_rule : {"auto", "radius_margin", "cv"}, default="auto"
-        By the radius-margin bound, by cross-validation, or ("auto") by the bound where some size separates two classes.
+    n_features_to_select, size_rule
+        As in `PearsonSelector`.
 
     Attributes
     ----------
@@ -113,32 +120,27 @@ class ScoreSelector(Ranker):
     array([0.5, 1. ])
     """
 
-    def __init__(
-        self, score_name: str = "bns", n_features_to_select: float | None = None, *, size_rule: SizeRule = "auto"
-    ) -> None:
-        self.score_name = score_name
-        self.n_features_to_select = n_features_to_select
-        self.size_rule = size_rule
+    score_name: str = "bns"
+    n_features_to_select: float | None = None
+    _: KW_ONLY
+    size_rule: SizeRule = "cv"
 
     def _method(self) -> Method:
         return named_score(self.score_name)
 
 
+@dataclass(eq=False, repr=False)
 class WeightSelector(Ranker):
     """Ranks by the absolute weights of one `LinearSVM`: the method `wr`. More than two classes take turns.
 
     Parameters
     ----------
-    n_features_to_select : int, float or None, default=None
-        A count, or a float up to 1.0 for a fraction. None leaves it to `size_rule`.
-    size_rule : {"auto", "radius_margin", "cv"}, default="auto"
-        By the radius-margin bound, by cross-validation, or ("auto") by the bound where some size separates two classes.
-    C : float, default=1.0
-        The cost of slack.
-    tol : float, default=1e-9
-        The largest violation of the optimality conditions, in units of the margin.
-    class_weight : None, "balanced" or dict, default=None
-        Multiplies `C`, by label.
+    n_features_to_select, size_rule
+        As in `PearsonSelector`.
+    C, tol, class_weight
+        As in `LinearSVM`.
+    rescale : bool, default=True
+        Whether to give the features unit variance first, if their standard deviations differ more than tenfold.
 
     Attributes
     ----------
@@ -156,25 +158,19 @@ class WeightSelector(Ranker):
 
     _multi_class = True
 
-    def __init__(
-        self,
-        n_features_to_select: float | None = None,
-        *,
-        size_rule: SizeRule = "auto",
-        C: float = 1.0,
-        tol: float = TOLERANCE,
-        class_weight: Any = None,
-    ) -> None:
-        self.n_features_to_select = n_features_to_select
-        self.size_rule = size_rule
-        self.C = C
-        self.tol = tol
-        self.class_weight = class_weight
+    n_features_to_select: float | None = None
+    _: KW_ONLY
+    size_rule: SizeRule = "cv"
+    C: float = 1.0
+    tol: float = TOLERANCE
+    class_weight: Any = None
+    rescale: bool = True
 
     def _method(self) -> Method:
         return partial(score_by_weight, **self._svm_options())
 
 
+@dataclass(eq=False, repr=False)
 class RFESelector(Ranker):
     """Ranks by SVM-RFE, the method `rfe`: refit a `LinearSVM`, drop the smallest weights, repeat.
 
@@ -184,16 +180,12 @@ class RFESelector(Ranker):
     ----------
     step : float or int, default=0.2
         How many to drop in a round: under 1 a fraction of those that remain, and otherwise a count.
-    n_features_to_select : int, float or None, default=None
-        A count, or a float up to 1.0 for a fraction. None leaves it to `size_rule`.
-    size_rule : {"auto", "radius_margin", "cv"}, default="auto"
-        By the radius-margin bound, by cross-validation, or ("auto") by the bound where some size separates two classes.
-    C : float, default=1.0
-        The cost of slack.
-    tol : float, default=1e-9
-        The largest violation of the optimality conditions, in units of the margin.
-    class_weight : None, "balanced" or dict, default=None
-        Multiplies `C`, by label.
+    n_features_to_select, size_rule
+        As in `PearsonSelector`.
+    C, tol, class_weight
+        As in `LinearSVM`.
+    rescale : bool, default=True
+        Whether to give the features unit variance first, if their standard deviations differ more than tenfold.
 
     Attributes
     ----------
@@ -209,22 +201,14 @@ class RFESelector(Ranker):
 
     _multi_class = True
 
-    def __init__(
-        self,
-        step: float = 0.2,
-        n_features_to_select: float | None = None,
-        *,
-        size_rule: SizeRule = "auto",
-        C: float = 1.0,
-        tol: float = TOLERANCE,
-        class_weight: Any = None,
-    ) -> None:
-        self.step = step
-        self.n_features_to_select = n_features_to_select
-        self.size_rule = size_rule
-        self.C = C
-        self.tol = tol
-        self.class_weight = class_weight
+    step: float = 0.2
+    n_features_to_select: float | None = None
+    _: KW_ONLY
+    size_rule: SizeRule = "cv"
+    C: float = 1.0
+    tol: float = TOLERANCE
+    class_weight: Any = None
+    rescale: bool = True
 
     def _method(self) -> Method:
         return partial(rank_by_elimination, step=positive_number("step", self.step), **self._svm_options())

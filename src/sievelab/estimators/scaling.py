@@ -16,6 +16,10 @@ from sievelab.estimators.rankers import named_score
 from sievelab.methods.results import Scores
 
 
+def checked_power(name: str, value: Any) -> float:
+    return 0.0 if value == 0 else positive_number(f"{name}, unless it is 0,", value)
+
+
 def _inverse_root(sums: Vector) -> Vector:
     return np.divide(1.0, np.sqrt(sums), out=np.zeros_like(sums), where=sums > 0)
 
@@ -93,7 +97,7 @@ class ScoreScaler(OneToOneFeatureMixin, TransformerMixin, TwoClassEstimator):
         self.power = power
 
     def fit(self, X: Any, y: Any) -> Self:
-        power = 0.0 if self.power == 0 else positive_number("power, unless it is 0,", self.power)
+        power = checked_power("power", self.power)
         scores = named_score(self.score_name)(*training_data(self, X, y))
         assert isinstance(scores, Scores)
         self.scores_, self.scale_ = scores.values, scores.values**power

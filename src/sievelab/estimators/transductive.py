@@ -1,5 +1,6 @@
 """The transductive SVM."""
 
+from dataclasses import KW_ONLY, dataclass
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
@@ -40,6 +41,7 @@ class Transductive(TwoClassEstimator):
             raise SievelabError(f"X_unlabeled: {error}") from None
 
 
+@dataclass(eq=False, repr=False)
 class TransductiveSVC(Transductive, Classifier):
     """Joachims' transductive SVM: it labels the rows of `X_unlabeled` so that the margin is wide around them too.
 
@@ -89,30 +91,17 @@ class TransductiveSVC(Transductive, Classifier):
     ['a', 'a', 'a', 'b', 'b', 'b']
     """
 
-    def __init__(
-        self,
-        C: float = 1.0,
-        C_unlabeled: float | None = None,
-        kernel: str = "linear",
-        positive_fraction: float | None = None,
-        *,
-        gamma: float | str = "scale",
-        degree: int = 3,
-        coef0: float = 0.0,
-        class_weight: Any = None,
-        max_switches: int | None = None,
-        tol: float = TOLERANCE,
-    ) -> None:
-        self.C = C
-        self.C_unlabeled = C_unlabeled
-        self.kernel = kernel
-        self.positive_fraction = positive_fraction
-        self.gamma = gamma
-        self.degree = degree
-        self.coef0 = coef0
-        self.class_weight = class_weight
-        self.max_switches = max_switches
-        self.tol = tol
+    C: float = 1.0
+    C_unlabeled: float | None = None
+    kernel: str = "linear"
+    positive_fraction: float | None = None
+    _: KW_ONLY
+    gamma: float | str = "scale"
+    degree: int = 3
+    coef0: float = 0.0
+    class_weight: Any = None
+    max_switches: int | None = None
+    tol: float = TOLERANCE
 
     def fit(self, X: Any, y: Any, X_unlabeled: Any = None) -> Self:
         """`X_unlabeled` holds further rows, whose labels are not known."""

@@ -1,16 +1,17 @@
 """Linear-TSVM-RFE as a selector."""
 
-from dataclasses import replace
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import partial
 from typing import Any, Self
 
 import numpy as np
 
 from sievelab.arrays import Data, Labels, Vector, scale_columns
-from sievelab.errors import SievelabError, positive_number
+from sievelab.errors import positive_number
 from sievelab.estimators.base import Selector
 from sievelab.estimators.inputs import training_data
 from sievelab.estimators.rankers import feature_count, named_score
+from sievelab.estimators.scaling import checked_power
 from sievelab.estimators.transductive import Transductive
 from sievelab.methods.results import Ranking, Scores
 from sievelab.methods.rfe import drop_count
@@ -19,6 +20,7 @@ from sievelab.methods.tsvm import TOLERANCE
 from sievelab.methods.tsvm_rfe import eliminate
 
 
+@dataclass(eq=False, repr=False)
 class TransductiveRFESelector(Transductive, Selector):
     """Wu and Li's Linear-TSVM-RFE. Without `X_unlabeled` in `fit`, it is the same elimination around a plain SVM.
 
@@ -62,34 +64,19 @@ class TransductiveRFESelector(Transductive, Selector):
     array([1, 2, 3])
     """
 
-    def __init__(
-        self,
-        n_features_to_select: float | None = None,
-        *,
-        step: float = 0.2,
-        score_name: str = "fscore",
-        prune_to: float = 0.5,
-        score_power: float = 0.5,
-        weight_power: float = 0.25,
-        rescale: bool = False,
-        C: float = 1.0,
-        C_unlabeled: float | None = None,
-        positive_fraction: float | None = None,
-        class_weight: Any = None,
-        tol: float = TOLERANCE,
-    ) -> None:
-        self.n_features_to_select = n_features_to_select
-        self.step = step
-        self.score_name = score_name
-        self.prune_to = prune_to
-        self.score_power = score_power
-        self.weight_power = weight_power
-        self.rescale = rescale
-        self.C = C
-        self.C_unlabeled = C_unlabeled
-        self.positive_fraction = positive_fraction
-        self.class_weight = class_weight
-        self.tol = tol
+    n_features_to_select: float | None = None
+    _: KW_ONLY
+    step: float = 0.2
+    score_name: str = "fscore"
+    prune_to: float = 0.5
+    score_power: float = 0.5
+    weight_power: float = 0.25
+    rescale: bool = False
+    C: float = 1.0
+    C_unlabeled: float | None = None
+    positive_fraction: float | None = None
+    class_weight: Any = None
+    tol: float = TOLERANCE
 
     def fit(self, X: Any, y: Any, X_unlabeled: Any = None) -> Self:
         """`X_unlabeled` holds further rows, whose labels are not known."""
@@ -107,10 +94,10 @@ class TransductiveRFESelector(Transductive, Selector):
             y,
             unlabeled,
             scores,
-            prune_to=_pruned_count(self.prune_to, n),
+            prune_to=feature_count(self.prune_to, n, "prune_to"),
             step=self.step,
-            score_power=_power("score_power", self.score_power),
-            weight_power=_power("weight_power", self.weight_power),
+            score_power=checked_power("score_power", self.score_power),
+            weight_power=checked_power("weight_power", self.weight_power),
             search=self._search(),
         )
         keep = 1 if wanted is None else feature_count(wanted, n)
@@ -142,14 +129,3 @@ class TransductiveRFESelector(Transductive, Selector):
 def _times(X: Any, factors: Vector) -> Data:
     """X is a data frame if `set_output` asked for one."""
     return X * factors if hasattr(X, "iloc") else scale_columns(X if hasattr(X, "tocsc") else np.asarray(X), factors)
-
-
-def _pruned_count(prune_to: Any, n: int) -> int:
-    try:
-        return feature_count(prune_to, n)
-    except SievelabError:
-        raise SievelabError(f"prune_to must be a count from 1, or a fraction up to 1.0, not {prune_to!r}") from None
-
-
-def _power(name: str, value: Any) -> float:
-    return 0.0 if value == 0 else positive_number(f"{name}, unless it is 0,", value)

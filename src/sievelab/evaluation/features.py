@@ -1,77 +1,55 @@
-"""The one table of features: what a fitted pipeline made of each, and how it differs between the classes."""
+"""The features by name: how they differ, how often they were selected, and which of them are discoveries."""
 
 import numpy as np
+import pandas as pd
 
-from sievelab.arrays import Data, Indices, Vector, column_blocks, constant_columns, dense, squared_norms
-from sievelab.methods.standardize import standardize
-from sievelab.pipeline.fitted import FittedPipeline
-from sievelab.solvers.partial_likelihood import RiskSets
-from sievelab.task.outcomes import Continuous, Outcome, Survival
-from sievelab.task.task import Task
+from sievelab.evaluation.results import Results
+from sievelab.reporting.style import method_order
+from sievelab.stats.stability import Tally
 
-
-def feature_table(task: Task, fitted: FittedPipeline) -> tuple[dict[str, np.ndarray], dict[str, np.ndarray]]:
-    """Columns with an entry for each of the task's features, None where one has none; and the method's evidence."""
-    n, selection, preprocessor = task.X.shape[1], fitted.selection, fitted.preprocessor
-
-    def spread(values: np.ndarray, features: Indices) -> np.ndarray:
-        column = np.full(n, None)
-        column[features] = values
-        return column
-
-    table = {"feature": np.array(task.feature_names, object)}
-    if fitted.ranking is not None:
-        table["rank"] = spread(np.arange(1, fitted.ranking.size + 1), fitted.ranking)
-    table["selected"] = np.isin(np.arange(n), fitted.features)
-    if selection.scores is not None:
-        table["score"] = spread(selection.scores, preprocessor.features)
-    if not fitted.model.basis:
-        weights = fitted.model.weights[: fitted.features.size]
-        names = ["weight"] if weights.ndim == 1 else [f"weight_{name}" for name in task.classes]
-        table |= {
-            name: spread(column, fitted.features) for name, column in zip(names, np.atleast_2d(weights.T), strict=True)
-        }
-    parts = [
-        effects(block, task.outcome) for block in column_blocks(preprocessor.apply(task.X, task.batches, np.arange(n)))
-    ]
-    differences = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-    evidence = {name: spread(values, fitted.features) for name, values in selection.evidence.items()}
-    evidence |= {name: spread(values, preprocessor.features) for name, values in selection.statistics.items()}
-    if task.outcome.kind == "binary" and "difference" in evidence:  # Allowing for the design can reverse a sign.
-        adjusted = evidence["difference"].astype(float)
-        differences["higher_in"] = np.select([adjusted < 0, adjusted > 0], task.classes, differences["higher_in"])
-    return table | differences, evidence
+EVIDENCE = ["reason", "p_value", "group", "group_size", "own_p_value"]
 
 
-def effects(X: Data, y: Outcome) -> dict[str, np.ndarray]:
-    """The class with the highest mean, each class's mean, and Cohen's d.
-
-    That is the positive mean less the negative, or of more classes the highest less the lowest, in pooled deviations.
-    Of a continuous outcome it is the correlation, and of survival about the log hazard ratio for one deviation.
-    """
-    if isinstance(y, Survival):
-        return _signed(
-            RiskSets(y.event, y.time).score_tests(dense(X)) / np.sqrt(y.event.sum()), "late events", "early events"
-        )
-    if isinstance(y, Continuous):
-        return _signed(
-            (y.target - y.target.mean()) @ standardize(X)[0] / y.target.size / y.target.std(),
-            "low values",
-            "high values",
-        )
-    parts, two = (X[y.codes == code] for code in range(len(y.names))), y.kind == "binary"
-    means, squares = np.zeros((len(y.names), X.shape[1])), 0.0
-    for mean, part in zip(means, parts, strict=True):
-        count, mean[:] = part.shape[0], np.asarray(part.mean(axis=0)).ravel()
-        full = isinstance(part, np.ndarray)
-        squares += count * part.var(axis=0) if full else np.abs(squared_norms(part) - count * mean**2)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        d = (means[1] - means[0] if two else np.ptp(means, axis=0)) / np.sqrt(squares / (y.codes.size - len(y.names)))
-    d = np.where(constant_columns(X), 0.0, d)
-    names = [f"mean_{name}" for name in (("negative", "positive") if two else y.names)]
-    higher = np.where(np.abs(d) > 0, np.array(y.names)[means.argmax(axis=0)], "")
-    return {"higher_in": higher, "effect_size": d, **dict(zip(names, means, strict=True))}
+def frequency_table(results: Results) -> pd.DataFrame:
+    """Every feature: the most often selected first, and among equals the largest effect. The index is its `column`."""
+    described = results.tests.table.loc[:, ~results.tests.table.columns.str.startswith("fdr_")]
+    frequencies = pd.DataFrame(
+        {f"frequency_{name}": tally.frequency for name, tally in selectors(results).items()}, index=described.index
+    )
+    flags = {flag: described.get(flag, False) == 1 for flag in ("differs", "discovered")}
+    table = pd.DataFrame(
+        {"feature": described["feature"], "frequency": frequencies.mean(axis=1), **frequencies, **described, **flags}
+    )
+    taken = {*table, *EVIDENCE, "dataset", "column"}
+    for place, (name, values) in enumerate(results.account.annotations.items(), start=1):
+        table.insert(place, f"{name} (annotation)" if name in taken else name, list(values))
+    effect = table.reindex(columns=["effect_size"])["effect_size"].astype(float)
+    return table.iloc[np.lexsort((-effect.abs(), -table["frequency"].fillna(0).round(12)))].rename_axis("column")
 
 
-def _signed(effect: Vector, *sides: str) -> dict[str, np.ndarray]:
-    return {"higher_in": np.select([effect < 0, effect > 0], sides, ""), "effect_size": effect}
+def difference_table(features: pd.DataFrame) -> pd.DataFrame:
+    """The rows of `frequency_table` that differ by their own test, the strongest first."""
+    found = features[features["differs"]].drop(columns=["differs", "discovered"])
+    found = found.loc[:, ~found.columns.str.match("frequency(_|$)")]
+    return found.sort_values("p_value", kind="stable") if "p_value" in found else found
+
+
+def discovery_table(results: Results, features: pd.DataFrame) -> pd.DataFrame:
+    """The rows of `frequency_table` that method `fdr` chose, with its evidence, the strongest first."""
+    found = features[features["discovered"]].reindex(
+        columns=["feature", *annotation_columns(features), "higher_in", "effect_size"]
+    )
+    evidence = results.tests.table.reindex(found.index, columns=[f"fdr_{name}" for name in EVIDENCE]).set_axis(
+        EVIDENCE, axis=1
+    )
+    table = pd.concat([found, evidence], axis=1).astype({"group": "Int64", "group_size": "Int64"})
+    return table.sort_values(["p_value", "group", "own_p_value"], kind="stable")
+
+
+def annotation_columns(features: pd.DataFrame) -> list[str]:
+    return list(features.columns[1 : features.columns.get_loc("frequency")])
+
+
+def selectors(results: Results) -> dict[str, Tally]:
+    tallies = {key.method: tally for key, tally in results.selected.items() if key.role == "selector"}
+    return {name: tallies[name] for name in method_order(tallies)}

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from sievelab.arrays import Data, Indices, Matrix
+from sievelab.learners.parts.averaging import Sizes, fit_average
+from sievelab.learners.parts.model import Model
 from sievelab.methods.costs import ClassWeight
-from sievelab.models.averaging import Sizes, fit_average
-from sievelab.models.model import Model
 from sievelab.task.declarations import Takes
-from sievelab.task.outcomes import Outcome
+from sievelab.task.outcomes import KINDS, Outcome
 
 
-@Takes(outcomes=("binary", "multiclass", "continuous", "survival"))
+@Takes(tuple(KINDS))
 @dataclass(frozen=True)
 class Learner:
     class_weight: ClassWeight = None
@@ -28,7 +28,7 @@ def candidate_sizes(n_features: int) -> Sizes:
     """The two rankings alternate, up to half of the features.
 
     >>> candidate_sizes(5000)
-    Sizes(by_correlation=[1, 4, 16, 64, 256, 1024], by_weight=[2, 8, 32, 128])
+    Sizes(by_correlation=(1, 4, 16, 64, 256, 1024), by_weight=(2, 8, 32, 128))
     """
     ladders = (1, 4, 16, 64, 256, 1024, 4096), (2, 8, 32, 128)
-    return Sizes(*([size for size in ladder if 2 * size <= n_features] for ladder in ladders))
+    return Sizes(*(tuple(size for size in ladder if 2 * size <= n_features) for ladder in ladders))

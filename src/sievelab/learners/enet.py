@@ -8,17 +8,16 @@ import numpy as np
 
 from sievelab.arrays import Data, Indices, Matrix, dense
 from sievelab.errors import SievelabError
-from sievelab.methods.costs import ClassWeight, sample_weights
-from sievelab.models.calibration import calibrate
-from sievelab.models.cross_fitting import tuning_folds
-from sievelab.models.model import Model
-from sievelab.solvers import losses
+from sievelab.learners.parts.calibration import calibrate
+from sievelab.learners.parts.cross_fitting import tuning_folds
+from sievelab.learners.parts.model import Model
+from sievelab.methods.costs import ClassWeight
 from sievelab.solvers.enet import Design, cross_validate, enet_path, penalty_grid
 from sievelab.task.declarations import Takes
-from sievelab.task.outcomes import Classes, Outcome, Survival
+from sievelab.task.outcomes import KINDS, Outcome
 
 
-@Takes(outcomes=("binary", "multiclass", "continuous", "survival"))
+@Takes(tuple(KINDS))
 @dataclass(frozen=True)
 class Learner:
     l1_ratio: float = 0.5
@@ -33,9 +32,8 @@ class Learner:
         self, X: Data, y: Outcome, *, covariates: Matrix | None, groups: Indices | None, rng: np.random.Generator
     ) -> Model:
         """Samples that are too few for any fold cannot vouch for a feature, and so get a model without any."""
-        folds, design, loss = tuning_folds(y, rng, groups), Design.of(dense(X), covariates), loss_of(y)
-        weights = sample_weights(y.codes, len(y.names), self.class_weight) if isinstance(y, Classes) else None
-        options: dict[str, Any] = {"l1_ratio": self.l1_ratio, "sample_weights": weights}
+        folds, design, loss = tuning_folds(y, rng, groups), Design.of(dense(X), covariates), y.loss()
+        options: dict[str, Any] = {"l1_ratio": self.l1_ratio, "sample_weights": y.weights(self.class_weight)}
         penalties = penalty_grid(design, loss, **options)[: None if X.shape[1] else 1]
         errors, held_out = cross_validate(design, loss, [test for _, test in folds], penalties, **options)
         best = int(errors.argmin())
@@ -46,12 +44,3 @@ class Learner:
         model = Model(np.vstack([coefficients, path.covariate_weights[-1]])[:, each], 0.0)
         centred = replace(model, offset=-model.scores(X, covariates).mean(axis=0))
         return calibrate(centred, held_out[best, each].T, y, self.class_weight)
-
-
-def loss_of(y: Outcome) -> losses.Loss:
-    """A continuous outcome is standardised, so that the balance of the two penalties does not depend on its unit."""
-    if isinstance(y, Classes):
-        return losses.logistic(y.codes, len(y.names))
-    if isinstance(y, Survival):
-        return losses.cox(y.event, y.time)
-    return losses.gaussian((y.target - y.target.mean()) / (y.target.std() or 1.0))

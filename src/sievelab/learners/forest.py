@@ -8,10 +8,10 @@ import numpy as np
 
 from sievelab.arrays import Data, Indices, Matrix, dense
 from sievelab.errors import SievelabError
+from sievelab.learners.parts.black_box import Scorer, fit_black_box, log_odds
+from sievelab.learners.parts.cross_fitting import check_learnable, out_of_fold, tuning_folds
+from sievelab.learners.parts.model import Model
 from sievelab.methods.costs import ClassWeight
-from sievelab.models.black_box import Scorer, fit_black_box, log_odds
-from sievelab.models.cross_fitting import check_learnable, out_of_fold, tuning_folds
-from sievelab.models.model import Model
 from sievelab.task.declarations import Takes
 from sievelab.task.outcomes import Classes, Outcome
 
@@ -19,7 +19,7 @@ FEWEST_TREES = 20
 """With fewer, some samples would be in every bag."""
 
 
-@Takes(outcomes=("binary", "multiclass", "continuous"))
+@Takes(outcomes=("binary", "multiclass", "continuous"), keywords=("batches",))
 @dataclass(frozen=True)
 class Learner:
     trees: int = 200
@@ -31,21 +31,34 @@ class Learner:
             raise SievelabError(f"trees must be a whole number of at least {FEWEST_TREES}, not {self.trees!r}")
 
     def fit(
-        self, X: Data, y: Outcome, *, covariates: Matrix | None, groups: Indices | None, rng: np.random.Generator
+        self,
+        X: Data,
+        y: Outcome,
+        *,
+        covariates: Matrix | None,
+        groups: Indices | None,
+        rng: np.random.Generator,
+        batches: Indices | None = None,
     ) -> Model:
+        """Trees can know an adjusted batch by its tied values, so they learn only how a sample departs from it."""
         check_learnable(y, groups)
 
+        def grow(table: Matrix, rows: Indices, trees: int, oob_score: bool = False) -> Any:
+            own = y.take(rows)
+            target = None if batches is None else _within_batches(own, batches[rows])
+            return _grow(table[rows], own, target, trees, rng, oob_score)
+
         def cross_fit(table: Matrix) -> tuple[Scorer, np.ndarray]:
-            forest = _grow(table, y, self.trees, rng, oob_score=groups is None)
+            forest = grow(table, np.arange(len(table)), self.trees, oob_score=groups is None)
             if groups is None:
-                votes = log_odds(forest.oob_decision_function_) if isinstance(y, Classes) else forest.oob_prediction_
-                return partial(_scores, forest), votes
+                votes = getattr(forest, "oob_decision_function_", None)
+                return partial(_scores, forest), forest.oob_prediction_ if votes is None else log_odds(votes)
 
             def score(train: Indices, test: Indices) -> np.ndarray:
-                return _scores(_grow(table[train], y.take(train), self.trees // 4, rng), table[test])
+                return _scores(grow(table, train, self.trees // 4), table[test])
 
             # A sample that is out of the bag has others of its group in it.
-            shape = (len(table), forest.n_classes_) if y.kind == "multiclass" else (len(table),)
+            shape = (len(table), *y.score_shape)
             return partial(_scores, forest), out_of_fold(score, tuning_folds(y, rng, groups), shape)
 
         return fit_black_box(
@@ -53,16 +66,28 @@ class Learner:
         )
 
 
-def _grow(X: Matrix, y: Outcome, trees: int, rng: np.random.Generator, oob_score: bool = False) -> Any:
+def _within_batches(y: Outcome, batches: Indices) -> np.ndarray:
+    """The outcome less its mean in each batch."""
+    members = batches[:, None] == np.unique(batches)
+    return (y.responses - members @ (members.T @ y.responses / members.sum(axis=0)[:, None])).reshape(
+        -1, *y.score_shape
+    )
+
+
+def _grow(
+    X: Matrix, y: Outcome, target: np.ndarray | None, trees: int, rng: np.random.Generator, oob_score: bool
+) -> Any:
+    """Of the outcome, or by regression on a `target` in its place."""
     from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
     options = {"random_state": int(rng.integers(2**31)), "oob_score": oob_score}
     X = np.asfortranarray(X, np.float32)
-    if isinstance(y, Classes):
+    if isinstance(y, Classes) and target is None:
         return RandomForestClassifier(trees, **options).fit(X, y.codes)
     # Breiman's third of the features at each split, bounded so that a wide table costs what it does for classes.
     tried = max(1, min(X.shape[1] // 3, int(3 * np.sqrt(X.shape[1]))))
-    return RandomForestRegressor(trees, max_features=tried, min_samples_leaf=2, **options).fit(X, y.target)
+    forest = RandomForestRegressor(trees, max_features=tried, min_samples_leaf=2, **options)
+    return forest.fit(X, y.target if target is None else target)
 
 
 def _scores(forest: Any, X: Matrix) -> np.ndarray:

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from sievelab.arrays import Data, Indices, Matrix
+from sievelab.learners.parts.averaging import Sizes, fit_average
+from sievelab.learners.parts.model import Model
 from sievelab.methods.costs import ClassWeight
-from sievelab.models.averaging import Sizes, fit_average
-from sievelab.models.model import Model
 from sievelab.task.declarations import Takes
-from sievelab.task.outcomes import Outcome
+from sievelab.task.outcomes import KINDS, Outcome
 
 
-@Takes(outcomes=("binary", "multiclass", "continuous", "survival"))
+@Takes(tuple(KINDS))
 @dataclass(frozen=True)
 class Learner:
     class_weight: ClassWeight = None

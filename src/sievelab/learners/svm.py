@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sievelab.arrays import Data, Indices, Labels, Matrix, dense, gram
+from sievelab.learners.parts.calibration import calibrate
+from sievelab.learners.parts.cross_fitting import out_of_fold, tuning_folds
+from sievelab.learners.parts.model import Model
 from sievelab.methods.costs import ClassWeight, sample_costs
-from sievelab.models.calibration import calibrate
-from sievelab.models.cross_fitting import out_of_fold, tuning_folds
-from sievelab.models.model import Model
 from sievelab.solvers.svm import is_tall, solve_dual, solve_linear
 from sievelab.task.declarations import Takes
 from sievelab.task.outcomes import Outcome

@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, TypeAlias
+from typing import Any
 
 import numpy as np
 
-from sievelab.arrays import Indices, Vector
+from sievelab.arrays import Vector
 from sievelab.errors import SievelabError, positive_number
-
-ClassWeight: TypeAlias = Literal["balanced"] | tuple[float, ...] | None
-"""Equal weights, equal totals for the classes, or a weight for each class in order, the negative one first."""
+from sievelab.task.outcomes.classes import sample_weights
+from sievelab.task.outcomes.outcome import ClassWeight
 
 
 def by_label(class_weight: Any, classes: Sequence[Any] = ()) -> Any:
@@ -41,19 +40,6 @@ def class_weights(class_weight: Any, classes: np.ndarray) -> ClassWeight:
     if unknown := [label for label in weights if label not in labels]:
         raise SievelabError(f"class_weight names {unknown[0]!r}, but the classes are {labels}")
     return tuple(positive_number(f"class_weight[{label!r}]", weights.get(label, 1)) for label in labels)
-
-
-def sample_weights(codes: Indices, n_classes: int, class_weight: ClassWeight) -> Vector:
-    """The weight of each sample's class, with the classes numbered from 0.
-
-    >>> sample_weights(np.array([0, 1, 1, 2, 2, 2]), 3, "balanced").round(2).tolist()
-    [2.0, 1.0, 1.0, 0.67, 0.67, 0.67]
-    """
-    if class_weight == "balanced":
-        return codes.size / n_classes / np.bincount(codes)[codes]
-    if class_weight is not None and len(class_weight) != n_classes:
-        raise SievelabError(f"class_weight needs a weight for each of {n_classes} classes, not {class_weight!r}")
-    return np.ones(codes.size) if class_weight is None else np.array(class_weight, float)[codes]
 
 
 def sample_costs(y: np.ndarray, C: float, class_weight: ClassWeight = None) -> Vector:

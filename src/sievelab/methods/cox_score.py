@@ -6,12 +6,16 @@ import numpy as np
 from scipy.special import ndtr
 
 from sievelab.arrays import Data, Matrix, Vector, dense
+from sievelab.methods.association import unit_columns
 from sievelab.methods.results import Scores
+from sievelab.solvers.losses import cox
+from sievelab.solvers.newton import minimise
 from sievelab.solvers.partial_likelihood import RiskSets
 from sievelab.task.declarations import Takes
 
 CHUNK = 1024
 """Features at a time."""
+PENALTY = 0.01
 
 
 @Takes(("survival",), sparse=True)
@@ -27,6 +31,20 @@ def cox_p_values(X: Data, y: np.ndarray) -> Vector:
     """
     ratios = _each(RiskSets(y["event"], y["time"]).likelihood_ratios, X)
     return 2 * ndtr(-np.minimum(score_by_cox(X, y).values, np.sqrt(ratios)))
+
+
+def martingale_residuals(y: np.ndarray, covariates: Matrix) -> Vector:
+    """Each sample's events less those that Cox's model on the covariates expects.
+
+    A slight penalty keeps the model finite where a batch has no events.
+    """
+    risk_sets, scores = RiskSets(y["event"], y["time"]), np.zeros(y.size)
+    if covariates.size:
+        design = np.ascontiguousarray(unit_columns(covariates).T * np.sqrt(y.size))
+        loss = cox(np.ascontiguousarray(y["event"]), y["time"])
+        scores = minimise(loss, design, np.zeros(len(design)), PENALTY, 0.0, False) @ design
+    hazard = np.append(0, risk_sets.cumulative_hazard(scores))[risk_sets.times.searchsorted(y["time"], "right")]
+    return y["event"] - hazard * np.exp(scores)
 
 
 def _each(statistic: Callable[[Matrix], Vector], X: Data) -> Vector:

@@ -30,6 +30,20 @@ class Pooling(NamedTuple):
     """Of the variance within pools from which the ratio was estimated."""
 
 
+class Shapes(NamedTuple):
+    """How a feature's residuals bear on its contrast: the weights, of length 1, that sum its values to its effect."""
+
+    variance_ratio: Vector
+    """The contrast's variance from each row's own residual (the sandwich estimate HC2), over that from their pool."""
+    contrast_df: Vector
+    """The degrees of freedom of the sandwich estimate."""
+    contrast_skew: Vector
+    """The sum of the cubed weights. Times the skewness of the errors, it is the skewness of the effect."""
+    residual_skew: Vector
+    null_skew: Vector
+    """The skewness of the residuals without the tested terms."""
+
+
 @dataclass(frozen=True)
 class Fits:
     """With the nuisance terms projected out, `effects` = `factor` @ coefficients + independent errors of `variance`."""
@@ -43,6 +57,8 @@ class Fits:
     """Zero for a feature that does not vary once the nuisance terms are fitted."""
     pooled_noise: Vector
     """The mean variance that the last pooling passed on, in units of the variance within its pools."""
+    shapes: Matrix
+    """Features x the fields of `Shapes`, if they were asked for."""
 
     @property
     def rank(self) -> Indices:
@@ -57,24 +73,35 @@ class LinearModel:
     blocks: Indices
     """For each row that the poolings leave, its block, numbered from 0. Each block has an intercept."""
     poolings: tuple[Pooling, ...] = ()
+    precisions: Matrix | None = None
+    """A weight for each value."""
 
     def pooled(self, pooling: Pooling, blocks: Indices) -> Self:
         return replace(self, poolings=(*self.poolings, pooling), blocks=blocks)
 
-    def fit(self, values: Data) -> Fits:
+    def fit(self, values: Data, shapes: bool = False) -> Fits:
         """Least squares for each column of `values`, in which NaN is a missing value."""
         n, terms = values.shape[1], self.tested.shape[1]
         design = np.hstack([self.nuisance, self.tested])
         design -= design.mean(axis=0)
         adders = [_adder(numbers) for numbers in (*(pooling.pools for pooling in self.poolings), self.blocks)]
-        fits = Fits(np.empty((n, terms)), np.empty((n, terms, terms)), np.empty(n), np.empty(n), np.empty(n))
-        for features, _, Y, weights in _chunks(values):
-            for whole, part in zip(vars(fits).values(), self._fit(features, Y, weights, design, adders), strict=True):
+        sizes = [(terms,), (terms, terms), (), (), (), (len(Shapes._fields) * shapes,)]
+        fits = Fits(*(np.empty((n, *size)) for size in sizes))
+        for features, _, Y, known in _chunks(values):
+            weights = known if self.precisions is None else known * columns(self.precisions, features)
+            parts = self._fit(features, Y, weights, design, adders, shapes)
+            for whole, part in zip(vars(fits).values(), parts, strict=True):
                 whole[features] = part
         return fits
 
     def _fit(
-        self, features: Indices, Y: Matrix, weights: Matrix, design: Matrix, adders: list[sparse.csr_array]
+        self,
+        features: Indices,
+        Y: Matrix,
+        weights: Matrix,
+        design: Matrix,
+        adders: list[sparse.csr_array],
+        shapes: bool,
     ) -> tuple[np.ndarray, ...]:
         """The fields of `Fits` for one chunk."""
         D, noise, negligible = design[:, None, :], np.ones(1), ALIASED * squared_norms(Y)
@@ -94,7 +121,41 @@ class LinearModel:
         variance = np.maximum(left - squared_norms(effects.T[first:]), 0) / np.maximum(df, 1)
         varies = left > negligible
         tested = factor[:, first:, first:] * varies[:, None, None]
-        return effects[:, first:] * varies[:, None], tested, variance, df * varies, noise
+        found = effects[:, first:] * varies[:, None], tested, variance, df * varies, noise
+        if not shapes:
+            return *found, np.empty(0)
+        root, totals = np.sqrt(weights), (adders[-1] @ weights)[self.blocks]
+        axes = _orthonormal(D * root[:, :, None], factor)
+        leverage = weights / np.where(totals > 0, totals, 1.0) + np.square(axes).sum(axis=2)
+        nuisance, fitted = ((axes[:, :, own] * effects[:, own]).sum(axis=2) for own in (np.s_[:first], np.s_[first:]))
+        return *found, _shapes(Y * root - nuisance, fitted, leverage, np.count_nonzero(weights, axis=0), variance)
+
+
+def _orthonormal(design: np.ndarray, factor: np.ndarray) -> np.ndarray:
+    """`design` @ R⁻¹, with zeros for a term that cannot be estimated."""
+    axes = np.zeros_like(design)
+    for term in range(design.shape[2]):
+        rest = design[:, :, term] - (axes[:, :, :term] * factor[:, :term, term]).sum(axis=2)
+        axes[:, :, term] = rest / np.where(factor[:, term, term] > 0, factor[:, term, term], np.inf)
+    return axes
+
+
+def _shapes(values: Matrix, fitted: Matrix, leverage: Matrix, count: Indices, variance: Vector) -> Matrix:
+    """`values` are without the nuisance terms. A row that is fitted exactly counts with the pooled variance."""
+    contrast, residuals, free = _unit(fitted), values - fitted, leverage < 1 - 1e-8
+    shares, inflation = np.square(contrast), free / np.where(free, 1 - leverage, 1.0)
+    relative = np.where(free, inflation * np.square(residuals) / np.where(variance > 0, variance, np.inf), 1.0)
+    df = 1 / np.maximum((np.square(shares) * inflation).sum(axis=0), ALIASED)
+    skews = (_cubes(_unit(each)) * np.sqrt(count) for each in (residuals, values))
+    return np.column_stack([(shares * relative).sum(axis=0), df, _cubes(contrast), *skews])
+
+
+def _unit(X: Matrix) -> Matrix:
+    return X / np.sqrt(np.where((squares := squared_norms(X)) > 0, squares, 1.0))
+
+
+def _cubes(X: Matrix) -> Vector:
+    return np.einsum("ij,ij,ij->j", X, X, X)
 
 
 def factorise(gram: np.ndarray, sums: Matrix, least: np.ndarray) -> tuple[np.ndarray, Matrix]:

@@ -1,30 +1,24 @@
-"""Moderated t- and F-tests of each feature (Smyth 2004), in the design that the samples were collected in.
+"""The list of features that depend on the outcome, by moderated t- and F-tests. docs/moderated.md has the method."""
 
-Samples of one group and outcome are replicates, and are averaged into a cell. The outcome may then vary within groups,
-as in pairs, or between them, or both. These two *strata* have independent errors with different variances, so each is
-fitted and moderated by itself. docs/moderated.md has the formulas.
-"""
-
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import fdtrc
 
-from sievelab.arrays import Data, Indices, Mask, Matrix, Vector, squared_norms
+from sievelab.arrays import Data, Indices, Mask, Matrix, Vector
 from sievelab.errors import SievelabError
 from sievelab.methods.bh import check_rate
-from sievelab.methods.linear_models import ALIASED, Fits, LinearModel, Pooling, factorise, feature_moments, rank_of
-from sievelab.methods.multiclass import CLASSES, in_turns
+from sievelab.methods.cox_score import martingale_residuals
+from sievelab.methods.linear_models import feature_moments
+from sievelab.methods.multiclass import in_turns
+from sievelab.methods.read_counts import log_reads, read_precisions
 from sievelab.methods.results import Subset
+from sievelab.methods.strata import Design, Tests, indicators
+from sievelab.methods.tails import clip_wild_values, tied_features
 from sievelab.stats.multiplicity import q_values
-from sievelab.stats.variances import Moderated, moderate
 from sievelab.task.declarations import Takes
-from sievelab.task.outcomes import Classes, outcome_of
+from sievelab.task.outcomes import KINDS, outcome_of
 
 LEAST_P = 1e-300
-NUDGE = 0.01
-"""The relative step of a numerical derivative."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +32,8 @@ class ModeratedTests:
     """Benjamini and Hochberg's adjusted p-value, among the features that were tested."""
     coefficients: Matrix
     """Features x terms: each later class less the first, or the slope on a continuous outcome."""
+    detection: Matrix | None = None
+    """The coefficients of whether a value is present, if that was tested."""
 
     @property
     def difference(self) -> Vector:
@@ -45,35 +41,45 @@ class ModeratedTests:
 
         It is the positive class less the negative; the highest of more classes less the lowest; or the slope.
         """
-        if self.coefficients.shape[1] == 1:
-            return self.coefficients[:, 0]
-        return self.coefficients.max(axis=1, initial=0) - self.coefficients.min(axis=1, initial=0)
+        return _difference(self.coefficients)
 
     def columns(self) -> dict[str, Vector]:
-        return {name: getattr(self, name) for name in ("difference", "statistic", "p_value", "q_value")}
+        detection = {} if self.detection is None else {"detection_difference": _difference(self.detection)}
+        return {name: getattr(self, name) for name in ("difference", "statistic", "p_value", "q_value")} | detection
 
 
-@Takes((*CLASSES, "continuous"), sparse=True, keywords=("values", "groups", "batches", "covariates", "counts"))
+def _difference(coefficients: Matrix) -> Vector:
+    if coefficients.shape[1] == 1:
+        return coefficients[:, 0]
+    return coefficients.max(axis=1, initial=0) - coefficients.min(axis=1, initial=0)
+
+
+@Takes(tuple(KINDS), sparse=True, keywords=("values", "groups", "batches", "covariates", "counts", "reads", "depths"))
 def select_by_moderated_test(
     X: Data,
     y: np.ndarray,
     *,
     rng: np.random.Generator | None = None,
     fdr: float = 0.1,
+    robust: bool = True,
     values: Data | None = None,
     groups: Indices | None = None,
     batches: Indices | None = None,
     covariates: Matrix | None = None,
     counts: bool = False,
+    reads: Matrix | None = None,
+    depths: Vector | None = None,
 ) -> Subset:
-    """The features with a q-value of at most `fdr` in `moderated_tests`.
+    """The features with a q-value of at most `fdr` in `robust_tests`, or else in `moderated_tests`.
 
     Every feature is scored by -log10 of its p-value, and ranked by that; more than two classes take turns.
     """
     check_rate(fdr)
-    tests = moderated_tests(
-        X if values is None else values, y, groups=groups, batches=batches, covariates=covariates, counts=counts
-    )
+    values = X if values is None else values
+    if robust:
+        tests = robust_tests(values, Design(y, groups, batches, covariates), counts=counts, reads=reads, depths=depths)
+    else:
+        tests = moderated_tests(values, y, groups=groups, batches=batches, covariates=covariates, counts=counts)
     beyond = np.where(tests.p_value < LEAST_P, np.log10(1 + np.abs(np.nan_to_num(tests.statistic))), 0.0)
     scores = np.nan_to_num(beyond - np.log10(np.maximum(tests.p_value, LEAST_P)))
     found = tests.q_value <= fdr
@@ -98,7 +104,7 @@ def moderated_tests(
     covariates: Matrix | None = None,
     counts: bool = False,
 ) -> ModeratedTests:
-    """Test whether each feature depends on the outcome.
+    """Test whether each feature depends on the outcome, as limma does: for Gaussian errors of one variance.
 
     Parameters
     ----------
@@ -120,161 +126,70 @@ def moderated_tests(
     >>> int(moderated_tests(values, y, groups=patient).q_value.argmin())
     7
     """
-    y = np.asarray(y)
-    if outcome_of(y).kind == "survival":
-        raise SievelabError("the moderated test does not take survival times; the method cox_score does")
-    _check_design(y, groups, batches, covariates)
-    level = feature_moments(values)[0] if counts else None
-    strata = [model for model in _strata(y, groups, batches, covariates) if _informs(_trial(model))]
-    fits = [_fit(_weighted(model, values, level), values, level) for model in strata]
+    design = Design(np.asarray(y), groups, batches, covariates)
+    if outcome_of(design.y).kind == "survival":
+        raise SievelabError("the moderated test takes survival times only in its robust form")
+    design.check()
+    tests = design.test(values, feature_moments(values)[0] if counts else None)
+    return ModeratedTests(tests.statistic, tests.p_value, q_values(tests.p_value), tests.coefficients)
+
+
+def robust_tests(
+    values: Data, design: Design, *, counts: bool = False, reads: Matrix | None = None, depths: Vector | None = None
+) -> ModeratedTests:
+    """The moderated tests, for any outcome, of values that may be skewed, rare, wild, missing or unequally variable.
+
+    `depths` are the samples' size factors. Given those and the `reads` that the values came from, the reads are tested.
+    """
+    if (kind := outcome_of(design.y).kind) == "survival":
+        design = replace(design, y=_excess_events(design))
+    elif kind == "continuous":
+        design = replace(design, y=clip_wild_values(design.y[:, None])[:, 0])
+    design.check()
+    precisions = None
+    if reads is None or depths is None:
+        values = clip_wild_values(values)
+    else:
+        values, counts = log_reads(reads, depths), True
+        precisions = read_precisions(values, depths)
+    tied = tied_features(values) & (not counts)  # A count of 0 is a measurement, of known precision.
+    tests = design.test(values, feature_moments(values)[0] if counts else None, precisions, tied)
+    detection = None
+    if isinstance(values, np.ndarray) and (missing := np.isnan(values)).any():
+        tests, detection = _with_detection(tests, missing, design, depths)
+    return ModeratedTests(tests.statistic, tests.p_value, q_values(tests.p_value), tests.coefficients, detection)
+
+
+def _excess_events(design: Design) -> Vector:
+    """Each sample's events less those that its covariates and batch predict. Replicates get their mean.
+
+    A feature's covariance with these is the score of Cox's model.
+    """
+    y, terms = design.y, [np.empty((design.y.size, 0))]
+    terms += [] if design.covariates is None else [np.reshape(design.covariates, (y.size, -1))]
+    terms += [] if design.batches is None else [indicators(design.batches)]
+    excess = martingale_residuals(y, np.hstack(terms))
+    if design.groups is None:
+        return excess
+    group = np.unique(design.groups, return_inverse=True)[1]
+    cell = np.unique(np.column_stack([group, y["event"], y["time"]]), axis=0, return_inverse=True)[1]
+    return (np.bincount(cell, excess) / np.bincount(cell))[cell]
+
+
+def _with_detection(tests: Tests, missing: Mask, design: Design, depths: Vector | None) -> tuple[Tests, Matrix | None]:
+    """Also test whether a value is present, and keep the smaller p-value by Bonferroni's rule.
+
+    That test is weighted by the share of missing values. It allows for the load, as a heavier one detects more.
+    """
+    if depths is not None:
+        known = [] if design.covariates is None else [design.covariates]
+        design = replace(design, covariates=np.column_stack([*known, np.log(depths)]))
+    if not design.strata():
+        return tests, None
+    share = missing.mean(axis=0)
+    present = design.test(1.0 - missing, tied=np.ones(share.size, bool))
     with np.errstate(divide="ignore", invalid="ignore"):
-        factor, effects, standardised, df = _combined(fits)
-        rank = np.where(rank_of(factor) > 0, rank_of(factor), np.nan)
-        F = squared_norms(standardised.T) / rank
-    statistic, p = np.sign(effects[:, 0]) * np.sqrt(F) if effects.shape[1] == 1 else F, fdtrc(rank, df, F)
-    return ModeratedTests(statistic, p, q_values(p), _coefficients(factor, effects))
-
-
-def _numbered(labels: np.ndarray) -> Indices:
-    return np.unique(labels, return_inverse=True)[1]
-
-
-def _indicators(labels: np.ndarray) -> Matrix:
-    """A column for each label but the first."""
-    return (np.asarray(labels)[:, None] == np.unique(labels)[1:]).astype(float)
-
-
-def _strata(
-    y: np.ndarray, groups: np.ndarray | None, batches: np.ndarray | None, covariates: Matrix | None
-) -> list[LinearModel]:
-    """The models within groups and between them; without repeated samples, the one model."""
-    tested = _indicators(y) if isinstance(outcome_of(y), Classes) else y[:, None].astype(float)
-    nuisance = np.empty((y.size, 0)) if covariates is None else np.reshape(covariates, (y.size, -1))
-    batch = np.zeros(y.size, np.intp) if batches is None else _numbered(batches)
-    if groups is None or (group := _numbered(groups)).max() + 1 == y.size:
-        return [LinearModel(nuisance, tested, batch)]
-    within = LinearModel(np.hstack([_indicators(batch), nuisance]), tested, group)
-    _, first, cell = np.unique(group * y.size + _numbered(y), return_index=True, return_inverse=True)
-    if first.size < y.size:
-        within = within.pooled(Pooling(cell), group[first])
-    together = np.zeros(group.max() + 1, np.intp)
-    if first.size == together.size:
-        return [replace(within, blocks=together)]
-    return [within, within.pooled(Pooling(within.blocks), together)]
-
-
-def _trial(model: LinearModel) -> Fits:
-    """The fit of one complete feature of noise, which shows what the design can estimate."""
-    # The seed is unusual, so that a simulated covariate is not this very noise.
-    return model.fit(np.random.default_rng(0x5EED1E55).standard_normal((len(model.tested), 1)))
-
-
-def _informs(trial: Fits) -> bool:
-    return bool(trial.rank[0] and trial.df[0])
-
-
-def _check_design(
-    y: np.ndarray, groups: np.ndarray | None, batches: np.ndarray | None, covariates: Matrix | None
-) -> None:
-    """Refuse a design in which some difference cannot be estimated, and name the first part of it that is to blame."""
-    if np.unique(y).size < 2:
-        raise SievelabError("every sample has the same outcome, so there is nothing to test")
-    if covariates is not None and not np.isfinite(covariates).all():
-        raise SievelabError("a covariate has missing or infinite values")
-
-    def estimable(batches: np.ndarray | None, covariates: Matrix | None, needs_df: bool = False) -> bool:
-        trials = [_trial(model) for model in _strata(y, groups, batches, covariates)]
-        factors = np.vstack([trial.factor[0] * (_informs(trial) or not needs_df) for trial in trials])
-        return bool(np.linalg.matrix_rank(factors, rtol=ALIASED**0.5) == factors.shape[1])
-
-    if estimable(batches, covariates, needs_df=True):
-        return
-    what, units = (
-        "class" if isinstance(outcome_of(y), Classes) else "outcome",
-        "samples" if groups is None else "groups",
-    )
-    terms = 0 if covariates is None else np.size(covariates) // y.size
-    if estimable(batches, covariates) or terms + 1 >= np.unique(np.arange(y.size) if groups is None else groups).size:
-        raise SievelabError(
-            f"too few independent {units} for the moderated test: none is left to estimate the variance once the"
-            f" {what}, and any batches and covariates, are fitted"
-        )
-    if batches is not None and not estimable(batches, None):
-        raise SievelabError(
-            f"the batches determine the {what}, or part of it, so no test can tell its effect from theirs. Without"
-            " --batch the test runs, but what it finds may be batch effects"
-        )
-    raise SievelabError(
-        f"the covariates{' and batches' if estimable(None, covariates) else ''} determine the {what}, or"
-        f" part of it, so no test can tell its effect from theirs. Leave out the covariate that repeats the {what}"
-    )
-
-
-def _weighted(model: LinearModel, values: Data, level: Vector | None) -> LinearModel:
-    """The model with the variance ratio of each pooling whose means rest on unequal numbers of values.
-
-    With equal weights, a small class of single samples beside a large one of averages would give false discoveries.
-    """
-    if not model.poolings:
-        return model
-    *earlier, (pools, *_) = model.poolings
-    inner = _weighted(replace(model, poolings=tuple(earlier), blocks=pools), values, level)
-    equal = not np.ptp(np.bincount(pools)) and all(pooling.ratio is None for pooling in inner.poolings)
-    if equal and not np.isnan(values.sum()):
-        return model
-    within, between = inner.fit(values), inner.pooled(Pooling(pools), model.blocks).fit(values)
-    small, large = (moderate(fit.variance, fit.df, level) for fit in (within, between))
-    ratio = large.variance / np.where((within.df > 0) & (small.variance > 0), small.variance, np.nan)
-    return inner.pooled(Pooling(pools, np.maximum(ratio - between.pooled_noise, 0.0), small.df), model.blocks)
-
-
-def _fit(model: LinearModel, values: Data, level: Vector | None) -> tuple[Fits, Moderated]:
-    """Estimated weights cost degrees of freedom, by Satterthwaite's formula.
-
-    It needs the elasticity of an estimate's variance to the variance between pools, which a second fit gives.
-    """
-    fits = model.fit(values)
-    moderated = moderate(fits.variance, fits.df, level)
-    if not model.poolings or (last := model.poolings[-1]).ratio is None or last.df is None:
-        return fits, moderated
-    raised = last._replace(ratio=last.ratio + NUDGE * (last.ratio + fits.pooled_noise))
-    nudged = replace(model, poolings=(*model.poolings[:-1], raised)).fit(values)
-    before, after = (np.diagonal(each.factor, axis1=1, axis2=2) for each in (fits, nudged))
-    logs = 2 * np.log(np.divide(before, after, out=np.ones_like(before), where=(before > 0) & (after > 0)))
-    elasticity = 1 + logs.sum(axis=1) / np.maximum(fits.rank, 1) / np.log1p(NUDGE)
-    loss = elasticity**2 + (1 - elasticity) ** 2 * moderated.df / np.maximum(last.df, 1)
-    return fits, replace(moderated, df=moderated.df / np.maximum(loss, 1))
-
-
-def _combined(strata: Sequence[tuple[Fits, Moderated]]) -> tuple[np.ndarray, Matrix, Matrix, Vector]:
-    """The factor and effects of the estimate from all strata, the effects in standard errors, and their df.
-
-    Strata are weighted by their prior variances, which do not depend on the feature's own errors. The degrees of
-    freedom are a harmonic mean, and not Satterthwaite's sum: a feature that is noisy in one is noisy in the other.
-    """
-    if len(strata) == 1:
-        fits, moderated = strata[0]
-        return fits.factor, fits.effects, fits.effects / np.sqrt(moderated.variance)[:, None], moderated.df
-    information, sums, spreads, dfs = [], [], [], []
-    for fits, moderated in strata:
-        known = moderated.variance > 0
-        weight = np.where(known, 1 / moderated.prior_variance, 0.0)
-        information.append(fits.factor.transpose(0, 2, 1) @ fits.factor * weight[:, None, None])
-        sums.append((fits.effects[:, None] @ fits.factor)[:, 0] * weight[:, None])
-        spreads.append(information[-1] * np.where(known, weight * moderated.variance, 0.0)[:, None, None])
-        dfs.append(np.where(known, moderated.df, 1.0))
-    (factor, effects), (_, standardised) = (
-        factorise(total, np.sum(sums, axis=0), ALIASED * np.diagonal(total, axis1=1, axis2=2))
-        for total in (np.sum(information, axis=0), np.sum(spreads, axis=0))
-    )
-    shares = np.trace(np.array(spreads), axis1=2, axis2=3)
-    return factor, effects, standardised, shares.sum(axis=0) / (shares / np.array(dfs)).sum(axis=0)
-
-
-def _coefficients(factor: np.ndarray, effects: Matrix) -> Matrix:
-    """By back substitution; NaN for a feature in which any term cannot be estimated."""
-    solved, full = np.zeros_like(effects), rank_of(factor) == effects.shape[1]
-    for term in reversed(range(effects.shape[1])):
-        rest = effects[:, term] - (factor[:, term] * solved).sum(axis=1)
-        solved[:, term] = rest / np.where(full, factor[:, term, term], np.nan)
-    return solved
+        of_values, of_presence = tests.p_value / (1 - share), present.p_value / share
+    p = np.fmin(of_values, of_presence)
+    statistic = np.where(p == of_presence, present.statistic, tests.statistic)
+    return Tests(statistic, np.minimum(p, 1), tests.coefficients), present.coefficients

@@ -39,6 +39,7 @@ BUILT_IN: dict[str, Definition] = {
     "rit": Definition("sievelab.methods.rit:select_by_rit"),
     "stability": Definition("sievelab.methods.stability:select_by_stability"),
     "cox_score": Definition("sievelab.methods.cox_score:score_by_cox"),
+    "forward": Definition("sievelab.methods.forward:rank_forward"),
     "mrmr": Definition("sievelab.methods.mrmr:rank_by_mrmr"),
     "relieff": Definition("sievelab.methods.relieff:score_by_relieff"),
     "forest_importance": Definition("sievelab.plugins.forest:score_by_forest"),

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sievelab.arrays import Data, Indices, Matrix, Vector, columns, dense, weighted_sums
-from sievelab.solvers.cox import cox_ridge
-from sievelab.solvers.partial_likelihood import RiskSets
-from sievelab.solvers.ridge import Adjustment, Columns, Design, least_squares, nested_designs
+from sievelab.arrays import Data, Indices, Vector, columns, dense, weighted_sums
+from sievelab.solvers.cox import CoxRegression
+from sievelab.solvers.losses import cox
+from sievelab.solvers.ridge import Columns, Design, Regression
 
 PENALTIES = np.array([0.1, 1.0, 10.0])
 """For each feature. Cross-validation judges a size by the best of them."""
@@ -19,9 +19,9 @@ PENALTIES = np.array([0.1, 1.0, 10.0])
 
 def ridge_weights(X: Data, y: np.ndarray, features: Indices, C: float) -> Vector:
     """Of some features, at a penalty of their number over C."""
-    kept, rows = Columns(dense(columns(X, features))), np.arange(y.size)
-    ((_, design),) = nested_designs(kept, _centring(y, rows), np.arange(features.size), [features.size])
-    solved = _solve(design, np.array([features.size / C]), y, rows)[:, 0]
+    kept = Columns(np.asarray(dense(columns(X, features)), float))
+    (design,) = kept.designs(np.arange(features.size), [features.size])
+    solved = _solve(_regression(y, np.arange(y.size)), design, np.array([features.size / C]))[0, 0, 0]
     return weighted_sums(solved - solved.mean(), kept.X) if design.dual else solved
 
 
@@ -30,30 +30,29 @@ def held_out_losses(
 ) -> Vector:
     """For each of the rising `sizes`, the squared error or Cox's loss of the folds' held-out predictions together.
 
-    A fold is its training rows, its test rows and its ranking.
+    A fold is its training rows, its test rows, which are all the others, and its ranking.
     """
-    shared, parts = Columns(dense(X)), []
-    for train, test, order in folds:
-        designs = nested_designs(shared, _centring(y, train), order, sizes)
-        parts.append(np.hstack([d.rows[test] @ _solve(d, kept.size * PENALTIES, y, train) for kept, d in designs]))
-    scores, tested = np.vstack(parts), y[np.concatenate([test for _, test, _ in folds])]
+    shared, scores = Columns(np.asarray(dense(X), float)), np.zeros((len(sizes), PENALTIES.size, 1, y.size))
+    for train, _, order in folds:
+        regression = _regression(y, train)
+        for size, design, held_out in zip(sizes, shared.designs(order, sizes), scores, strict=True):
+            regression.predict(design, _solve(regression, design, size * PENALTIES), held_out)
+    tested = np.concatenate([test for _, test, _ in folds])
     if y.dtype.names:
-        losses = RiskSets(tested["event"], tested["time"]).loss(scores)
+        stack = scores[..., tested].reshape(-1, 1, tested.size)
+        losses = cox(y["event"][tested], y["time"][tested]).values(stack, np.ones(tested.size))
     else:
         residuals = np.concatenate([y[test] - y[train].mean() for train, test, _ in folds])
-        losses = np.square(residuals[:, None] - scores).sum(axis=0) / (y.var() or 1.0)
+        losses = np.square(residuals - scores[..., tested]).sum(axis=-1) / (y.var() or 1.0)
     return losses.reshape(len(sizes), -1).min(axis=1)
 
 
-def _centring(y: np.ndarray, train: Indices) -> Adjustment:
-    return Adjustment(np.ones((y.size, 1)), train)
+def _regression(y: np.ndarray, train: Indices) -> Regression:
+    U, training = np.ones((y.size, 1)), np.bincount(train, minlength=y.size)[None] > 0
+    return CoxRegression(U, training, y["event"], y["time"]) if y.dtype.names else Regression(U, training, y[None])
 
 
-def _solve(design: Design, penalties: Vector, y: np.ndarray, train: Indices) -> Matrix:
-    """Coefficients of the design's rows x penalties."""
-    if y.dtype.names:
-        risk_sets = RiskSets(y["event"][train], y["time"][train])
-        return cox_ridge(design, penalties, train, risk_sets, np.zeros((train.size, 1)), 1e-6)[:, :, 0]
-    targets = np.zeros((y.size, 1))
-    targets[train, 0] = y[train] - y[train].mean()
-    return least_squares(design, penalties, train, targets)[:, :, 0]
+def _solve(regression: Regression, design: Design, penalties: Vector) -> np.ndarray:
+    if isinstance(regression, CoxRegression):
+        return regression.penalised(design, penalties, 1e-6)
+    return regression.least_squares(design, penalties)

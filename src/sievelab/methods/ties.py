@@ -39,13 +39,18 @@ class TiedFeatures:
         marked, hits = np.diff(self.marks.indptr), self.marks @ (y > 0).astype(np.intp)
         positives, p = np.count_nonzero(y > 0), np.empty(marked.size)
         for count in np.unique(marked):
-            possible = np.arange(max(0, count + positives - y.size), min(count, positives) + 1)
-            ways = _log_choose(positives, possible) + _log_choose(y.size - positives, count - possible)
-            chance = np.exp(ways - ways.max())
+            possible, chance = hypergeometric(y.size, positives, count)
             rising = np.sort(chance)
             as_rare = np.cumsum(rising)[np.searchsorted(rising, chance * (1 + 1e-7), side="right") - 1] / chance.sum()
             p[marked == count] = as_rare[hits[marked == count] - possible[0]]
         return np.minimum(p, 1)
+
+
+def hypergeometric(total: int, marked: int | np.integer, drawn: int) -> tuple[Indices, Vector]:
+    """How many of those drawn can be marked, and the chance of each count relative to the likeliest."""
+    possible = np.arange(max(0, drawn + marked - total), min(drawn, int(marked)) + 1)
+    ways = _log_choose(marked, possible) + _log_choose(total - marked, drawn - possible)
+    return possible, np.exp(ways - ways.max())
 
 
 def _log_choose(total: int | np.integer, chosen: Indices) -> Vector:

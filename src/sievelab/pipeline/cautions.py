@@ -1,15 +1,28 @@
 """What the user should probably act on before trusting a fit."""
 
 import hashlib
-import math
 
 import numpy as np
 
-from sievelab.arrays import Matrix, constant_columns
-from sievelab.datasets.names import listing
-from sievelab.pipeline.assays import ranks
-from sievelab.pipeline.preprocessing import Steps
-from sievelab.task.task import Task, taken
+from sievelab.arrays import Matrix
+from sievelab.errors import SievelabError
+from sievelab.names import listing, numbered
+from sievelab.pipeline.assay import column_quantiles, recognise_assay, some_columns
+from sievelab.pipeline.association import follow_outcome
+from sievelab.pipeline.preprocessing import Preprocessor, Steps, fit_preprocessor
+from sievelab.pipeline.steps.limits import Limits
+from sievelab.pipeline.steps.normalize import METHODS, Normalize, ranks
+from sievelab.pipeline.steps.scale import ScaleSamples
+from sievelab.task.task import Task
+
+DISTINCTIVE = 8
+"""Two samples with this many different values do not agree in all of them by chance."""
+
+LEVEL, LEAST_RATIO = 0.005, 1.05
+"""The p-value at which the samples' overall level is said to follow the outcome, and the least ratio worth saying."""
+
+WILD = 0.5
+"""How far beyond its limit a cell is named, in widths between the limits. Under 100 samples, it must be further."""
 
 UNEVEN = 5
 """Within one study of raw arrays, the wider tenth of the samples spread up to about 4 times as far as the narrower."""
@@ -17,90 +30,100 @@ UNEVEN = 5
 
 def cautions(task: Task, steps: Steps) -> list[str]:
     if not isinstance(task.X, np.ndarray):
-        return []
+        unprepared = steps.normalize == "auto" and recognise_assay(task.X).unlogged
+        return ["The values are neither scaled nor logged, as the table is too large to be made dense."] * unprepared
     own = task.own()
-    return [*_about_scale(own.X, steps, bool(task.batches)), *_about_gaps(own.X, steps), *_about_leaks(own)]
+    return [*_about_flags(own.X, steps), *_about_values(own, steps)]
 
 
 def identical_samples(X: Matrix) -> list[tuple[int, int]]:
-    """Each row that repeats an earlier one, after that one. With few features it happens by chance, and is ignored."""
-    if X.shape[1] < max(len(X), 50):
-        return []
+    """Each row that repeats an earlier one, after that one. With few features or values that happens by chance."""
+    wide = X.shape[1] >= max(len(X), 50)
     first: dict[bytes, int] = {}
     pairs = [(first.setdefault(hashlib.sha256(x.tobytes()).digest(), row), row) for row, x in enumerate(X) if x.any()]
-    return [(earlier, row) for earlier, row in pairs if earlier < row]
-
-
-def _about_scale(X: Matrix, steps: Steps, batched: bool) -> list[str]:
-    some = X[:: max(1, len(X) // 20)]
-    some = some[~np.isnan(some)]
-    if steps.log and (some < 0).any():
-        return ["Some values are negative, so their logarithm keeps the sign: x becomes ±log2(1 + |x|)."]
-    if steps.normalize and steps.normalize != "logcpm":
-        return []
-    if steps.normalize:
-        return ["No value exceeds 30: are these logarithms already, not counts?"] if np.nanmax(X) <= 30 else []
-    instead, zeros = " in place of --log" * steps.log, np.mean(some == 0)
-    low, high = np.quantile(np.nansum(X, axis=1), [0.1, 0.9])
-    if (
-        some.min() >= 0
-        and X.shape[1] >= 10
-        and any(0.9 * whole <= low and abs(high / whole - 1) < 0.002 for whole in (1, 100))
-    ):
-        return [
-            f"Each sample's values add up to about {high:.0f}, as relative abundances do. If they are, add --normalize"
-            f" clr{instead}: without it, a rise in one feature passes for a fall in all the others."
-        ]
-    # Counts are whole, many are tiny, and the largest dwarf the rest.
-    counts = some.min() >= 0 and (some == np.round(some)).all() and some.max() > 20 * some.mean()
-    if counts and some.max() >= (100 if zeros > 0.7 else 1000) and np.mean(some <= 5) >= 0.02:
-        flags = "clr (for taxa) or --normalize logcpm (for genes)" if zeros > 0.7 else "logcpm"
-        return [
-            f"The values look like raw read counts. If they are, add --normalize {flags}{instead}: without it,"
-            " sequencing depth passes for a difference between samples."
-        ]
-    if batched or zeros > 0.25 or X.shape[1] < 100:
-        return []
-    part = X[:, :: max(1, X.shape[1] // 1000)]
-    part = part[~np.isnan(part).all(axis=1)]
-    narrow, wide = np.quantile(np.ptp(np.nanquantile(part, [0.25, 0.75], axis=1), axis=0), [0.1, 0.9])
-    if wide > UNEVEN * narrow > 0:
-        return [
-            f"The samples are on different scales: the values of some spread {wide / narrow:,.0f} times as widely as"
-            f" those of others. Add --normalize rank{instead}, or name the cause with --batch."
-        ]
-    return []
-
-
-def _about_gaps(X: Matrix, steps: Steps) -> list[str]:
-    missing = np.isnan(X)
-    if steps.impute == "detection_limit":
-        pointless = not (missing.any() or steps.normalize) and (X == 0).any()
-        return ["No value is missing, so --impute does nothing. If 0 means undetected, add --missing 0."] * bool(
-            pointless
-        )
-    if missing.mean() < 0.01:
-        return []
-    seen = ~missing.all(axis=0)
-    shares = missing.mean(axis=0)[seen]
-    levels = ranks((np.nansum(X, axis=0)[seen] / (1 - shares))[None])[0]
-    if not (np.ptp(shares) and np.ptp(levels)):
-        return []
-    if np.corrcoef(levels, shares)[0, 1] > -max(0.2, 3.5 / np.sqrt(shares.size)):
-        return []
     return [
-        "The features with the lowest values are missing most often, as below a detection limit. If that is the cause,"
-        " add --impute detection_limit: a feature's mean is too high a value for them."
+        (earlier, row) for earlier, row in pairs if earlier < row and (wide or np.unique(X[row]).size >= DISTINCTIVE)
     ]
 
 
-def _about_leaks(data: Task) -> list[str]:
-    """Features that are a code for the class. Among few samples a 0/1 feature can be one by chance."""
-    X, members = data.X, [data.outcome.strata == code for code in range(len(data.classes))]
-    if not members or 200 * X.shape[1] > math.comb(len(X), int(max(map(np.sum, members)))):
+def _about_flags(X: Matrix, steps: Steps) -> list[str]:
+    if steps.log and (X < 0).any():
+        return ["Some values are negative, so their logarithm keeps the sign: x becomes ±log2(1 + |x|)."]
+    if steps.normalize == "logcpm" and np.nanmax(X) <= 30:
+        return ["No value exceeds 30: are these logarithms already, not counts?"]
+    if (
+        steps.impute == "detection_limit"
+        and steps.normalize not in METHODS
+        and not np.isnan(X).any()
+        and (X == 0).any()
+    ):
+        return ["No value is missing, so --impute does nothing. If 0 means undetected, add --missing 0."]
+    return []
+
+
+def _about_values(task: Task, steps: Steps) -> list[str]:
+    try:
+        fitted = fit_preprocessor(task.X, steps, task.batches)
+    except SievelabError:  # The fit itself says why.
         return []
-    codes = np.all([constant_columns(X[rows]) for rows in members if rows.any()], axis=0) & ~constant_columns(X)
-    if not codes.any():
+    return [*_about_level(task, fitted), *_about_wild_cells(task, fitted), *_about_spread(task, fitted)]
+
+
+def _about_level(task: Task, fitted: Preprocessor) -> list[str]:
+    """The values alone cannot tell loading from a true rise of everything."""
+    if (depths := fitted.depths(task.X)) is None:
         return []
-    names = listing(taken(data.feature_names, np.flatnonzero(codes)), 3)
-    return [f"Each class has one value of {names}. If that is the label under another name, leave it out: --ignore."]
+    if follow_outcome(ranks(depths[None]).T, task.outcome, task.batches)[0] > LEVEL:
+        return []
+    codes, names = task.outcome.bands
+    typical = {names[code]: np.median(depths[codes == code]) for code in np.unique(codes)}
+    low, *_, high = sorted(typical, key=typical.__getitem__)
+    if typical[high] < LEAST_RATIO * typical[low]:
+        return []
+    what = "sequencing depth" if fitted.of_counts else "overall level of a sample"
+    return [
+        f"The {what} follows the {task.outcome.words.noun}: it is {typical[high] / typical[low]:.2f} times as high in"
+        f" {high!r} as in {low!r}. That was taken as technical and scaled away, but the samples may differ in their"
+        " handling too." + " If everything truly rises, --no-scale-samples keeps that." * (not fitted.of_counts)
+    ]
+
+
+def _about_wild_cells(task: Task, fitted: Preprocessor) -> list[str]:
+    """Cells beyond their limits, and much further so than the table's own tails reach."""
+    if not (limits := next((step for step in fitted.steps if isinstance(step, Limits)), None)):
+        return []
+    if any(isinstance(step, Normalize) for step in fitted.steps):  # A rare microbe may well bloom in one sample.
+        return []
+    values = fitted.values_before(limits, task.X)
+    excess = np.abs(values - limits.transform(values, task.batches)) / (limits.highest - limits.lowest)
+    rows, features = np.nonzero((excess > 0) & np.isin(np.arange(fitted.width), fitted.features))
+    order = np.argsort(-(excess := excess[rows, features]), kind="stable")
+    tails = excess[order[10 + values.size // 1000 :]].max(initial=0)
+    if not (wild := order[excess[order] > max(WILD * max(100 / len(values), 1) ** 0.5, 10 * tails)]).size:
+        return []
+    samples, names = (
+        task.sample_ids or numbered("sample ", len(values)),
+        task.feature_names or numbered("V", fitted.width),
+    )
+    cells = [
+        f"{names[j]!r} is {task.X[i, j]:g} in {samples[i]!r}" for i, j in zip(rows[wild], features[wild], strict=True)
+    ]
+    return [
+        f"Far beyond all other values of the feature: {listing(cells, 5, quote=False)}. Such a value is held at a"
+        " limit, so that it cannot sway the results. Check it for a typing error."
+    ]
+
+
+def _about_spread(task: Task, fitted: Preprocessor) -> list[str]:
+    """Where no step has brought the samples to one scale."""
+    if task.batches or fitted.width < 100 or any(isinstance(step, ScaleSamples | Normalize) for step in fitted.steps):
+        return []
+    part = some_columns(task.X)
+    part = part[~np.isnan(part).all(axis=1)]
+    narrow, wide = np.quantile(np.ptp(column_quantiles(part.T, np.array([0.25, 0.75])), axis=0), [0.1, 0.9])
+    if np.mean(part == 0) > 0.25 or not wide > UNEVEN * narrow > 0:
+        return []
+    return [
+        f"The samples are on different scales: the values of some spread {wide / narrow:,.0f} times as widely as those"
+        " of others. Give --normalize rank, or name the cause with --batch."
+    ]

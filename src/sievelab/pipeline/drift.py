@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 
 from sievelab.arrays import Data, Indices, Matrix, Vector, dense, squared_norms
-from sievelab.datasets.names import counted, listing
+from sievelab.names import counted, listing
+from sievelab.pipeline.step import FEWEST_SAMPLES, round_to
 from sievelab.task.task import taken
 
 OTHER_SCALE = 3
@@ -28,7 +29,10 @@ MANY = 10
 
 @dataclass(frozen=True)
 class Reference:
-    """The training samples' finished values of a model's features."""
+    """The training samples' finished values of a model's features, before any quantiles.
+
+    Extremes are single samples' values, and the mean of a class could reveal the rest, so those are rounded.
+    """
 
     samples: int
     minimum: Vector
@@ -51,10 +55,19 @@ class Reference:
         else:
             sd = np.sqrt(np.maximum(squared_norms(values) / samples - mean**2, 0))
         low, high = (dense(end(axis=0)).ravel() for end in (values.min, values.max)) if mean.size else (mean, mean)
-        means = np.array([(rows := strata == code) / rows.sum() @ values for code in np.unique(strata)])
-        scores = values @ _columns(weights, sd)
+        members = [rows for code in np.unique(strata) if (rows := strata == code).sum() >= FEWEST_SAMPLES]
+        means = np.array([rows / rows.sum() @ values for rows in members] or [mean])
+        magnitudes = _magnitudes(values)
+        least, largest = rounded_range(magnitudes)
         return cls(
-            samples, low, high, mean, sd, means, np.quantile(_magnitudes(values), [0, 0.5, 1]), scores.std(axis=0)
+            samples,
+            round_to(low, sd / 2, np.floor),
+            round_to(high, sd / 2, np.ceil),
+            mean,
+            sd,
+            round_to(means, sd / 8),
+            np.array([least, round_to(typical := np.median(magnitudes), typical / 8), largest]),
+            (values @ _columns(weights, sd)).std(axis=0),
         )
 
     def warnings(
@@ -146,12 +159,18 @@ class Reference:
         return (
             f"Values lie well outside the training range in {counted(len(rows), 'sample')}:"
             f" {listing(taken(samples, np.array(rows)))}. After preprocessing, {features[column]!r} is {value:.4g} in"
-            f" {samples[row]!r}, and was {self.minimum[column]:.4g} to {self.maximum[column]:.4g} in training."
+            f" {samples[row]!r}, and lay within {self.minimum[column]:.4g} to {self.maximum[column]:.4g} in training."
         )
 
     @property
     def _score_units(self) -> Vector:
         return np.where(self.score_sd > 0, self.score_sd, np.inf)
+
+
+def rounded_range(values: Vector) -> tuple[float, float]:
+    """Round numbers below and above them all."""
+    step = np.nanstd(values) / 2
+    return float(round_to(np.nanmin(values), step, np.floor)), float(round_to(np.nanmax(values), step, np.ceil))
 
 
 def _columns(weights: np.ndarray | None, sd: Vector) -> Matrix:

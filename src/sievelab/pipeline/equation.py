@@ -1,63 +1,50 @@
 """A linear model in words and figures. Names that are not plain words are quoted, so none passes for arithmetic."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
-from sievelab.arrays import Vector
-from sievelab.datasets.names import counted
-
-if TYPE_CHECKING:
-    from sievelab.pipeline.model_file import LockedModel
-
-TRANSFORMS = {
-    "logcpm": "log2(1 + counts per million)",
-    "clr": "its centred log-ratio, in base 2",
-    "rank": "the share of the sample's values that are lower",
-}
+from sievelab.arrays import Indices
+from sievelab.names import counted
+from sievelab.pipeline.saved_model import SavedModel
+from sievelab.pipeline.step import Keep, signed
+from sievelab.pipeline.steps.scale import ScaleSamples
 
 
-def equation(model: "LockedModel", most: int | None) -> str:
-    names = [f"[{name!r}]" if not name.isidentifier() else name for name in model.panel_names] + [
-        f"[{term.covariate!r}]" if term.level is None else f"[{term.covariate!r} is {term.level!r}]"
-        for term in model.coding.terms
-    ]
-    weights, intercepts = model.model.weights, np.atleast_1d(model.intercept)
-    weights = weights[:, None] if weights.ndim == 1 else weights
-    titles = [f"score[{name!r}]" for name in model.classes] if model.kind == "multiclass" else ["score"]
-    lines = []
-    for title, intercept, column in zip(titles, intercepts, weights.T, strict=True):
-        lines += [f"{title} = {intercept:.7g}", *_terms(names, column, model.reference.sd, most)]
-    return "\n".join([*lines, *_meaning(model), *_values(model)])
+def write_equation(model: SavedModel, most: int | None) -> str:
+    """For each score the features, the most influential first, and every covariate. Then how values are prepared."""
+    size, terms, titles = model.panel.size, model.coding.terms, model.outcome.score_titles()
+    names = list(map(_quote, model.panel_names))
+    names += [f"[{x.covariate!r}]" if x.level is None else f"[{x.covariate!r} is {x.level!r}]" for x in terms]
+    columns, lines, shown = model.weights.reshape(-1, len(titles)).T, [], np.arange(0)
+    influences = np.abs(np.reshape(np.asarray(model.plain_weights), (size, len(titles))).T) * model.reference.sd
+    for title, intercept, weights, influence in zip(
+        titles, np.atleast_1d(model.intercept), columns, influences, strict=True
+    ):
+        best = np.argsort(-influence, kind="stable")[:most]
+        lines.append(f"{title} = {intercept:.10g}")
+        lines += [f"    {signed(weights[j])} * {names[j]}" for j in [*best, *range(size, weights.size)]]
+        if best.size < size:
+            lines.append(f"    + {counted(size - best.size, 'smaller term')}, which the model file lists")
+        shown = np.union1d(shown, best)
+    lines += model.outcome.explain(model.model.link)
+    preparation = _preparation(model, shown, most) if shown.size else []
+    if terms:
+        means = (f"{name} = {term.mean:.10g}" for name, term in zip(names[size:], terms, strict=True))
+        preparation.append(f"Where missing: {'; '.join(means)}")
+    heading = ["Before they enter the score, the values are prepared in this order:"] * bool(preparation)
+    return "\n".join([*lines, *heading, *(f"    {line}" for line in preparation)])
 
 
-def _terms(names: list[str], weights: Vector, sd: Vector, most: int | None) -> list[str]:
-    """The features, the most influential first, and then every covariate."""
-    order = np.argsort(-np.abs(weights[: sd.size]) * sd, kind="stable")
-    shown = [*order[:most], *range(sd.size, weights.size)]
-    lines = [f"    {'-' if weights[j] < 0 else '+'} {abs(weights[j]):.7g} * {names[j]}" for j in shown]
-    rest = weights.size - len(shown)
-    return lines + [f"    + {counted(rest, 'smaller term')}, which the model file lists"] * bool(rest)
+def _preparation(model: SavedModel, shown: Indices, most: int | None) -> list[str]:
+    """A step is given the names of the features that are shown and, unless they are too many, of its references."""
+    features, wanted, lines = np.arange(len(model.feature_names)), model.panel[shown], []
+    for step in model.steps:
+        features = features[step.columns] if isinstance(step, Keep) else features
+        places = np.flatnonzero(np.isin(features, wanted))
+        if isinstance(step, ScaleSamples) and step.is_reference.sum() <= (most or np.inf):
+            places = step.inputs(places, features.size)
+        lines += step.equation({j: _quote(model.feature_names[features[j]]) for j in places.tolist()})
+    return lines
 
 
-def _meaning(model: "LockedModel") -> list[str]:
-    link = model.model.link
-    threshold = 0.0 - np.asarray(getattr(link, "shift", 0.0))
-    if model.kind == "binary":
-        positive = model.classes[1]
-        rule = f"The label is {positive!r} where the score exceeds {threshold:.7g}, and else {model.classes[0]!r}."
-        return [f"probability of {positive!r} = 1 / (1 + exp(-score))", rule] if link else [rule]
-    if model.kind == "multiclass":
-        less = f", less {', '.join(f'{value:.7g}' for value in threshold)} in turn" if threshold.any() else ""
-        rule = f"The label is the class with the largest score{less}."
-        return ["probability of a class = exp(its score) / the sum of exp(score)", rule] if link else [rule]
-    if model.kind == "continuous":
-        return ["The score is the predicted value."]
-    return ["The score is the logarithm of the relative hazard: higher is riskier."]
-
-
-def _values(model: "LockedModel") -> list[str]:
-    steps = model.preprocessor.steps
-    transform = TRANSFORMS[steps.normalize] if steps.normalize else "log2(1 + x)" if steps.log else ""
-    done = [transform] * bool(transform) + ["adjusted for its batch"] * bool(model.preprocessor.adjustment)
-    return [f"Each feature's value is {', '.join(done)}."] * bool(done and model.panel.size)
+def _quote(name: str) -> str:
+    return name if name.isidentifier() else f"[{name!r}]"

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sievelab.arrays import Data, Indices, columns
+from sievelab.learners.parts.model import Model
 from sievelab.methods.selection import Selection
 from sievelab.methods.standardize import Standardization
-from sievelab.models.model import Model, Predictions
 from sievelab.pipeline.covariates import CovariateCoding
 from sievelab.pipeline.preprocessing import Preprocessor
+from sievelab.task.predictions import Predictions
 from sievelab.task.task import Task
 
 

@@ -7,9 +7,10 @@ from typing import Any, Self
 
 import numpy as np
 
+from sievelab.arrays import Data
 from sievelab.datasets.dataset import Dataset
-from sievelab.datasets.names import numbered
 from sievelab.datasets.read_options import Orientation
+from sievelab.names import numbered
 from sievelab.task.task import Task, taken
 
 
@@ -18,7 +19,7 @@ class Layout:
     width: int
     """The number of features in the file."""
     columns: Mapping[str, str] = field(default_factory=dict)
-    """The columns that described the samples, by their flags: `label`, `batch`, `time`, `event`, `event_value`."""
+    """The columns that were used, by their flags, such as `label`, `batch` and `value_column`."""
     missing: tuple[str, ...] = ()
     """The further marks of a missing value."""
     orientation: Orientation = "samples-in-rows"
@@ -28,6 +29,8 @@ class Layout:
     """If the model needs a feature whose name was repeated: all that it needs, and their namesakes."""
     annotation: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The columns that described those, and may tell them apart."""
+    often_zero: tuple[str, ...] | None = None
+    """The needed features that were 0 in a tenth of the samples, if no value was negative. None if that is unknown."""
 
     @classmethod
     def of(cls, task: Task, names: Sequence[str], needed: Sequence[str], reading: Mapping[str, Any]) -> Self:
@@ -38,12 +41,17 @@ class Layout:
         repeated = related.size > len(stems)
         return cls(
             max(reading.get("width") or 0, *(int(name[1:]) for name in names if unnamed), len(names)),
-            {flag: reading[flag] for flag in ("label", "batch", "time", "event", "event_value") if reading.get(flag)},
+            {
+                flag: reading[flag]
+                for flag in ("label", "batch", "time", "event", "event_value", "value_column", "sheet")
+                if reading.get(flag)
+            },
             tuple(reading.get("missing") or ()),
             reading.get("orientation") or "samples-in-rows",
             unnamed,
             taken(names, related) if repeated else (),
             {column: taken(cells, related) for column, cells in task.feature_info.items() if repeated},
+            find_often_zero(task.X, names, set(needed)),
         )
 
     def like(self, needed: tuple[str, ...], classes: Sequence[str]) -> Dataset:
@@ -59,7 +67,15 @@ class Layout:
             label=self.columns.get("label"),
             orientation=self.orientation,
             width=self.width,
+            sheet=self.columns.get("sheet"),
         )
+
+
+def find_often_zero(X: Data, names: Sequence[str], needed: set[str]) -> tuple[str, ...]:
+    if (X < 0).sum():
+        return ()
+    often = np.asarray((X != 0).sum(axis=0)).ravel() <= 0.9 * X.shape[0]
+    return tuple(name for name in taken(names, np.flatnonzero(often)) if name in needed)
 
 
 def _stem(name: str) -> str:

@@ -1,29 +1,35 @@
 """From new samples as they were read to a locked model's predictions, with what the user should know of them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any
 
 import numpy as np
 
-from sievelab.arrays import Data, Mask, Matrix, columns, dense
+from sievelab.arrays import Data, Mask, Matrix, Vector, columns, dense
 from sievelab.datasets.dataset import Dataset
-from sievelab.datasets.names import class_key, counted, find_name, listing, numbered, told_apart
-from sievelab.datasets.read_options import ReadOptions
-from sievelab.datasets.reading import align_features
+from sievelab.datasets.reading import Annotated, describe_lack, find_features
 from sievelab.errors import SievelabError
-from sievelab.models.model import Predictions
-from sievelab.pipeline.assays import FILLED_WITH
-from sievelab.pipeline.batches import SMALLEST_BATCH, BatchAdjustment
-from sievelab.pipeline.locked_batches import LockedBatches
-from sievelab.pipeline.outcomes import as_numbers
+from sievelab.names import counted, find_name, listing, numbered, told_apart
+from sievelab.notation import Notation
+from sievelab.pipeline.impossible import find_codes
+from sievelab.pipeline.layout import find_often_zero
+from sievelab.pipeline.preprocessing import Steps, can_stay_sparse, fit_preprocessor
+from sievelab.pipeline.saved_model import SavedModel
+from sievelab.pipeline.step import UNDETECTED, compute_features, run_steps
+from sievelab.pipeline.steps.batches import SMALLEST_BATCH, AllBatches, KnownBatches
+from sievelab.pipeline.steps.normalize import Normalize
+from sievelab.pipeline.steps.quantiles import before_quantiles
+from sievelab.pipeline.steps.scale import ScaleSamples
+from sievelab.pipeline.steps.sentinels import Sentinels
+from sievelab.pipeline.steps.undetected import find_undetected
 from sievelab.pipeline.tasks import checked_values
-from sievelab.task.task import taken
-
-if TYPE_CHECKING:
-    from sievelab.pipeline.model_file import LockedModel
+from sievelab.task.predictions import Predictions
+from sievelab.task.task import Task, taken
 
 UNNAMED_BATCH = ""
+SMALL_SHARE = 0.2
+"""Of a model's weight: the most that may fall on features that a file lacks."""
 
 
 @dataclass(frozen=True)
@@ -38,60 +44,138 @@ class Scored:
     warnings: list[str]
 
 
-def aligned(model: "LockedModel", new: Dataset) -> Dataset:
+@dataclass(frozen=True, eq=False, repr=False)
+class Completed(Dataset):
+    lacking: tuple[str, ...] = ()
+    """The features that the file has no column for. They were not measured, which is not the same as not detected."""
+
+
+def aligned(model: SavedModel, new: Dataset) -> Dataset:
     """With the model's features alone, and no notes but those on matching them."""
-    like = model.layout.like(model.feature_names, model.classes)
-    return align_features(replace(new, notes=()), model.feature_names, like)
+    like, influence = model.layout.like(model.feature_names, model.classes), np.zeros(len(model.feature_names))
+    influence[model.panel] = _influence(model)
+    return _completed(replace(new, notes=()), model.feature_names, like, model.layout.often_zero or (), influence)
 
 
-def score(model: "LockedModel", new: Dataset, batches: Sequence[str] | None = None, adjust: bool = False) -> Scored:
+def aligned_to_task(task: Task, new: Dataset, names: Sequence[str] | None = None) -> Dataset:
+    """With some of the task's features, or all, before there is a model to weigh them."""
+    names = task.feature_names if names is None else names
+    return _completed(new, names, task, find_often_zero(task.X, task.feature_names, set(names)), np.ones(len(names)))
+
+
+def fill_lacking(cohort: Dataset, task: Task, steps: Steps) -> Dataset:
+    """For a cohort that joins the task's samples, where a gap in a column that its file lacks would pass for absence.
+
+    Such a column gets the measured training value that is nearest, once it is prepared, to the feature's mean.
+    """
+    if not (lacking := np.isin(task.feature_names, getattr(cohort, "lacking", ()))).any():
+        return cohort
+    fitted, X = fit_preprocessor(task.X, steps, task.batches, task.outcome), cohort.X.copy()
+    features = np.flatnonzero(lacking & find_undetected(fitted.steps, fitted.width) & ~np.isnan(task.X).all(axis=0))
+    values, raw = compute_features(fitted.steps, task.X, task.batches, features), columns(task.X, features)
+    nearest = np.where(np.isnan(raw), np.inf, np.abs(values - values.mean(axis=0))).argmin(axis=0)
+    X[:, features] = raw[nearest, np.arange(features.size)]
+    return replace(cohort, X=X)
+
+
+def _completed(
+    new: Dataset, names: Sequence[str], like: Annotated, often_zero: Collection[str], influence: Vector
+) -> Dataset:
+    """A feature that the file lacks is zero if it often was in training, and otherwise missing."""
+    found = find_features(new, names, like)
+    if len(found.feature_names) == len(names):
+        return found
+    present, sparse = set(found.feature_names), set() if (new.X < 0).sum() else set(often_zero)
+    absent = np.array([name not in present for name in names])
+    gaps = absent & [name not in sparse for name in names]
+    weight, unweighed = influence[absent].sum(), influence == 0
+    # Features without a weight still count in the level to which a sample is normalised.
+    unlevelled = (gaps & unweighed).mean() > SMALL_SHARE or (absent & unweighed).mean() > 0.5
+    if weight > SMALL_SHARE * influence.sum() or unlevelled:
+        share = f" They carry {weight / influence.sum():.0%} of the weight." if np.ptp(influence) and weight else ""
+        advice = "Add their values, or train without them" if gaps.any() else "Add them: as 0 if they were not detected"
+        advice += " (--no-scale-samples, if they only serve to scale the samples)" * bool(gaps.any() and not weight)
+        raise SievelabError(f"{describe_lack(new, found, names)}{share} {advice}.")
+    X = np.tile(np.where(gaps, np.nan, 0), (len(new.sample_ids), 1))
+    X[:, ~absent] = dense(found.X)
+    zeros, missing = (taken(names, np.flatnonzero(which)) for which in (absent & ~gaps, gaps))
+    note = f"Counted {counted(len(zeros), 'absent feature')} as zero, as was common in training: {listing(zeros)}."
+    warning = f"{new.source} lacks {counted(len(missing), 'feature')}, taken as missing values: {listing(missing)}."
+    notes, warnings = (*found.notes, *[note] * bool(zeros)), (*found.warnings, *[warning] * bool(missing))
+    whole = replace(found, X=X, feature_names=tuple(names), feature_info={}, notes=notes, warnings=warnings)
+    return Completed(**{part.name: getattr(whole, part.name) for part in fields(Dataset)}, lacking=missing)
+
+
+def _influence(model: SavedModel) -> Vector:
+    """The variance that each feature of the panel gives to the scores."""
+    if (weights := model.plain_weights) is None or not model.panel.size:
+        return np.ones(model.panel.size)
+    return (weights.reshape(model.panel.size, -1) ** 2).sum(axis=1) * model.reference.sd**2
+
+
+def score(model: SavedModel, new: Dataset, batches: Sequence[str] | None = None, adjust: bool = False) -> Scored:
     """Of `aligned` samples. With `adjust`, each batch that the model does not know is adjusted by its own samples."""
     notes, warnings = list(new.notes), list(new.warnings)
-    steps, X, adjustment = model.preprocessor.steps, new.X, model.preprocessor.adjustment
-    sparse = not (adjust or adjustment) and steps.keep_sparse(X)
-    blank = np.zeros(X.shape[0], bool) if sparse else _without_values(model, X := dense(X))
+    steps, X = model.options, new.X
+    sparse = not (adjust or model.batched) and can_stay_sparse(X, model.steps)
+    if not sparse:
+        X = run_steps([step for step in model.steps if isinstance(step, Sentinels)], dense(X), None)
+    blank = np.zeros(X.shape[0], bool) if sparse else _without_values(model, X)
     if blank.any():
         names = listing(taken(new.sample_ids, np.flatnonzero(blank)))
         if blank.all():
             raise SievelabError(f"{new.source}: no sample has a value of the model's features.")
-        warnings.insert(0, f"No prediction is possible for {names}: the model's features have no values there.")
+        warnings.insert(
+            0, f"No prediction is possible for {names}: too few of the model's features have a value there."
+        )
     rows = np.flatnonzero(~blank)
     samples, X = taken(new.sample_ids, rows), X[rows]
-    checked_values(X, steps, new.source, samples, model.feature_names, sparse, complete=False)
+    if not sparse:
+        checked_values(X, steps, new.source, samples, model.feature_names, complete=False)
     if batches is not None and len(batches) != blank.size:
         raise SievelabError(
             f"{new.source}: has {counted(blank.size, 'sample')}, but {len(batches):,} batches are given."
         )
     batches = (UNNAMED_BATCH,) * rows.size if batches is None else taken(batches, rows)
-    known = adjustment.lines if isinstance(adjustment, LockedBatches) else {}
+    locked = [step for step in model.steps if isinstance(step, KnownBatches)]
+    known = locked[0].names if locked else ()
     spelling = {name: find_name(name, known) or name for name in set(batches)}
     batches = [spelling[name] for name in batches]
-    values = model.preprocessor.apply(X, batches, model.panel)
+    plain = before_quantiles(model.steps)
+    values = run_steps(plain, X, batches)
+    unlimited = run_steps([step for step in plain if not step.saturates], X, batches)
     if not sparse:
         missing = np.isnan(columns(X, model.panel))
-        _report_missing(model, missing, samples, notes, warnings)
+        lacking = np.isin(model.panel_names, getattr(new, "lacking", ()))
+        undetected = model.undetected & ~lacking
+        if (unmeasured := lacking & model.undetected).any():
+            values, unlimited = (np.where(unmeasured, model.reference.mean, part) for part in (values, unlimited))
+        _report_missing(model, missing, undetected, samples, notes, warnings)
+        warnings += _about_depth(model, X, samples)
         unknown = np.flatnonzero([name not in known for name in batches])
         if adjust and unknown.size:
-            values[unknown] = _adjusted(model, values[unknown], missing[unknown], taken(batches, unknown), new.source)
+            adjusted = _adjusted(model, unlimited[unknown], missing[unknown], taken(batches, unknown), new.source)
+            values[unknown] = unlimited[unknown] = adjusted
             notes.append(
                 f"Adjusted {counted(unknown.size, 'sample')} to the training samples' means and variances. That assumes"
                 " a similar mix of outcomes, and makes each prediction depend on the other samples."
             )
-        elif known and unknown.size:
+        elif locked and unknown.size:
             warnings.append(
-                f"The model adjusts for the batches {listing(known, 4)}, and none of those is given for"
-                f" {listing(taken(samples, unknown), 4)}, whose values are left as they are. --batch names the column"
-                " of batches, and --adjust adjusts a new one by its own samples."
+                f"The model adjusts for the batches {listing(known, 4) or 'of 3 or more samples'}, and none of those is"
+                f" given for {listing(taken(samples, unknown), 4)}, whose values are left as they are. --batch names"
+                " the column of batches, and --adjust adjusts a new one by its own samples."
             )
     covariates = {name: _covariate(model, new, name, warnings)[rows] for name in model.covariate_names}
-    weights = None if model.model.basis else model.model.weights[: model.panel.size]
-    warnings += model.reference.warnings(values, weights, samples, model.panel_names)
+    warnings += model.reference.warnings(unlimited, model.plain_weights, samples, model.panel_names)
+    values = run_steps(model.steps[len(plain) :], values, batches)
     if model.provenance.get("signal") in ("no", "cannot_tell"):
         warnings.append("Its evaluation did not show that this model predicts better than guessing.")
+    warnings += [f"When the model was trained: {caution}" for caution in model.provenance.get("warnings") or ()]
     return Scored(blank, values, model.predict_values(values, covariates), notes, warnings)
 
 
-def as_dataset(model: "LockedModel", X: Any, covariates: Any) -> Dataset:
+def as_dataset(model: SavedModel, X: Any, covariates: Any) -> Dataset:
     """From a DataFrame, or from an array whose columns are the model's `feature_names`."""
     import pandas as pd
     from scipy.sparse import csr_matrix, issparse
@@ -106,19 +190,24 @@ def as_dataset(model: "LockedModel", X: Any, covariates: Any) -> Dataset:
             given = X
         names, samples = told_apart([str(name) for name in X.columns])[0], tuple(map(str, X.index))
         # Only the columns that are needed must hold numbers.
-        places = aligned(model, Dataset(np.arange(len(names))[None], None, names, ("",), source="X"))
-        X, names, doubts = X.iloc[:, places.X[0]], model.feature_names, places.warnings
+        places = Dataset(np.arange(len(names))[None], None, names, ("",), source="X")
+        places = find_features(places, model.feature_names, model.layout.like(model.feature_names, model.classes))
+        if places.feature_names or not model.feature_names:
+            X, names, doubts = X.iloc[:, places.X[0]], places.feature_names, places.warnings
         X = X.astype(object).where(X.notna(), np.nan) if any(kind != np.float64 for kind in set(X.dtypes)) else X
     try:
         values = csr_matrix(X, dtype=float) if issparse(X) else np.array(X, dtype=float, order="C", ndmin=2)
     except (TypeError, ValueError) as error:
         raise SievelabError(f"X: the model's features must be numbers ({error}).") from None
+    by_place = set(names) <= {f"x{place}" for place in range(model.layout.width)}
+    if by_place and values.shape[1:] == (model.layout.width,):
+        values = values[:, [int(name[1:]) for name in names]]  # Laid out as the array that the model was fitted on.
     if values.ndim != 2 or values.shape[1] != len(names) or not values.shape[0]:
         raise SievelabError(
             f"X: its shape is {values.shape}, and the model takes a row for each sample with its"
             f" {counted(len(names), 'feature')} (`feature_names`). A DataFrame's columns are matched by name."
         )
-    if marks := ReadOptions(missing=model.layout.missing).missing_numbers:
+    if marks := Notation(marks=model.layout.missing).codes:
         values = np.where(np.isin(dense(values), marks), np.nan, dense(values))
     if covariates is not None and len(given) != values.shape[0]:
         raise SievelabError(f"covariates: has {counted(len(given), 'row')}, and X has {values.shape[0]:,}.")
@@ -127,32 +216,32 @@ def as_dataset(model: "LockedModel", X: Any, covariates: Any) -> Dataset:
     headers = {str(name): name for name in given.columns}
     found = filter(None, (find_name(name, headers) for name in model.covariate_names))
     info = {name: tuple("" if pd.isna(cell) else str(cell) for cell in given[headers[name]]) for name in found}
-    return Dataset(values, None, names, samples or numbered("row ", values.shape[0]), info, source="X", warnings=doubts)
+    samples = samples or numbered("row ", values.shape[0])
+    new = Dataset(values, None, names, samples, info, source="X", warnings=doubts)
+    return new if names == model.feature_names else aligned(model, new)
 
 
-def _without_values(model: "LockedModel", X: Matrix) -> Mask:
+def _without_values(model: SavedModel, X: Matrix) -> Mask:
     """Below a detection limit, the absence of the whole panel is a measurement like any other."""
-    steps = model.preprocessor.steps
     if not model.panel.size:
         return np.zeros(len(X), bool)
-    blank = np.asarray(np.isnan(X if steps.impute == "detection_limit" else columns(X, model.panel)).all(axis=1))
-    if steps.takes_abundances:
-        return blank | ~np.nan_to_num(X).any(axis=1)
-    return blank & bool(steps.normalize or steps.impute == "mean")
+    blank = np.asarray(np.isnan(X if model.undetected.any() else columns(X, model.panel)).all(axis=1))
+    for step in model.steps:
+        if isinstance(step, ScaleSamples | Normalize):
+            return blank | step.lacks_level(X)
+    return blank & ~model.undetected.all()
 
 
 def _report_missing(
-    model: "LockedModel", missing: Mask, samples: Sequence[str], notes: list[str], warnings: list[str]
+    model: SavedModel, missing: Mask, undetected: Mask, samples: Sequence[str], notes: list[str], warnings: list[str]
 ) -> None:
     if not missing.any():
         return
-    impute = model.preprocessor.steps.impute
-    notes.append(
-        f"Filled in {counted(int(missing.sum()), 'missing value')} of the new samples with {FILLED_WITH[impute]}."
-    )
-    weights = model.model.weights[: model.panel.size].reshape(model.panel.size, -1) if not model.model.basis else None
-    influence = np.ones(model.panel.size) if weights is None else (weights**2).sum(axis=1) * model.reference.sd**2
-    if impute == "mean" and (rows := np.flatnonzero(missing @ influence >= influence.sum() / 2)).size:
+    for which, fill in ((undetected, UNDETECTED), (~undetected, "the feature's training mean")):
+        if count := int(missing[:, which].sum()):
+            notes.append(f"Filled in {counted(count, 'missing value')} of the new samples with {fill}.")
+    influence = _influence(model)
+    if (rows := np.flatnonzero((missing & ~undetected) @ influence >= influence.sum() / 2)).size:
         warnings.append(
             f"Half or more of the model's weight falls on missing values in {listing(taken(samples, rows))}, whose"
             " predictions are therefore nearer to the average than they should be."
@@ -161,7 +250,17 @@ def _report_missing(
         warnings.append(f"No new sample has a value of {listing(taken(model.panel_names, np.flatnonzero(absent)))}.")
 
 
-def _adjusted(model: "LockedModel", values: Matrix, missing: Mask, batches: Sequence[str], source: str) -> Matrix:
+def _about_depth(model: SavedModel, X: Matrix, samples: Sequence[str]) -> list[str]:
+    """Scaling hides that a library has nearly failed."""
+    return [
+        f"{listing(taken(samples, rows))}: under a quarter as deep as any training sample, or not given"
+        " as counts. So few reads make the prediction much less sure than it looks."
+        for step in model.steps
+        if isinstance(step, ScaleSamples) and (rows := np.flatnonzero(4 * step.depths(X) < step.least_depth)).size
+    ]
+
+
+def _adjusted(model: SavedModel, values: Matrix, missing: Mask, batches: Sequence[str], source: str) -> Matrix:
     names, counts = np.unique(batches, return_counts=True)
     if counts.min() < SMALLEST_BATCH:
         name = str(names[counts.argmin()])
@@ -169,41 +268,29 @@ def _adjusted(model: "LockedModel", values: Matrix, missing: Mask, batches: Sequ
             f"{source}: {'the cohort' if name == UNNAMED_BATCH else f'batch {name!r}'} has"
             f" {counted(counts.min(), 'sample')}, too few to be adjusted by themselves. Leave out --adjust."
         )
-    adjustment = BatchAdjustment(model.reference.mean, model.reference.sd**2, {})
-    return np.where(missing, values, adjustment.apply(np.where(missing, np.nan, values), batches))
+    adjustment = AllBatches(model.reference.mean, model.reference.sd**2, {})
+    return np.where(missing, values, adjustment.transform(np.where(missing, np.nan, values), batches))
 
 
-def _covariate(model: "LockedModel", new: Dataset, name: str, warnings: list[str]) -> np.ndarray:
+def _covariate(model: SavedModel, new: Dataset, name: str, warnings: list[str]) -> np.ndarray:
     """The column as training had it: numbers, or text in the spelling of the model's levels."""
-    if (found := find_name(name, new.sample_info)) is None:
+    if find_name(name, new.sample_info) is None:
         raise SievelabError(f"{new.source}: lacks the covariate {name!r}, which the model needs.")
-    cells = [cell.strip() for cell in new.sample_info[found]]
-
-    def where(wrong: Any) -> str:
-        return listing(taken(new.sample_ids, np.flatnonzero(wrong)), 4)
-
-    given = np.array([bool(cell) for cell in cells])
-    if not given.all():
-        warnings.append(f"The covariate {name!r} is missing in {where(~given)}, and stands at its training mean.")
+    column = new.column(name)
+    column = replace(column, notation=replace(column.notation, marks=(*column.notation.marks, *model.layout.missing)))
     if levels := model.coding.levels.get(name):
-        spelling = {class_key(level): level for level in levels}
-        column = np.array([cell if cell in levels else spelling.get(class_key(cell), "") for cell in cells])
-        if (unseen := given & (column == "")).any():
-            others = listing(dict.fromkeys(taken(cells, np.flatnonzero(unseen))), 4)
-            warnings.append(
-                f"In {where(unseen)} the covariate {name!r} is {others}, and training had only {listing(levels)}."
-                " It is taken as missing."
-            )
-        return column
-    column = as_numbers(cells)
-    if (words := np.flatnonzero(given & ~np.isfinite(column))).size:
-        raise SievelabError(
-            f"{new.source}: the covariate {name!r} must be a number, but is {cells[words[0]]!r} in"
-            f" {new.sample_ids[words[0]]!r}."
-        )
-    low, high = model.covariate_ranges[name]
-    if (outside := np.abs(column - (low + high) / 2) > high - low).any():
-        warnings.append(
-            f"In {where(outside)} the covariate {name!r} is far outside its training range, {low:g} to {high:g}."
-        )
-    return column
+        values = np.array(column.labels(levels))
+        missing, odd = values == "", ~np.isin(values, ["", *levels])
+        values[odd], doubt = "", f"and training had only {listing(levels)}. It is taken as missing."
+    else:
+        values, (low, high) = column.numbers(), model.covariate_ranges[name]
+        if model.options.impute == "auto":
+            values = np.where(find_codes(values, low, high), np.nan, values)
+        missing, odd = np.isnan(values), np.abs(values - (low + high) / 2) > high - low
+        doubt = f"far outside its training range, {low:g} to {high:g}."
+    if missing.any():
+        where = listing(taken(new.sample_ids, np.flatnonzero(missing)), 4)
+        warnings.append(f"The covariate {name!r} is missing in {where}, and stands at its training mean.")
+    if odd.any():
+        warnings.append(f"The covariate {name!r} is {column.where(odd)}, {doubt}")
+    return values

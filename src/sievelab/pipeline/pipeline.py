@@ -7,20 +7,22 @@ from typing import Any, Literal
 
 import numpy as np
 
-from sievelab.arrays import Data, Indices, Matrix, columns
+from sievelab.arrays import Data, Indices, Matrix, Vector, columns
 from sievelab.errors import SievelabError
-from sievelab.learners import Learner, svm
+from sievelab.learners import svm
+from sievelab.learners.parts.calibration import calibrate
+from sievelab.learners.parts.contract import Learner
+from sievelab.learners.parts.model import Model
 from sievelab.methods.costs import ClassWeight
 from sievelab.methods.none import keep_everything
 from sievelab.methods.results import Method
 from sievelab.methods.selection import Selection, select
 from sievelab.methods.size import SizeRule
 from sievelab.methods.standardize import Standardization, standardize
-from sievelab.models.calibration import calibrate
-from sievelab.models.model import Model
 from sievelab.pipeline.covariates import CovariateCoding
 from sievelab.pipeline.fitted import FittedPipeline
-from sievelab.pipeline.preprocessing import Preprocessor, Steps, fit_preprocessor
+from sievelab.pipeline.preprocessing import Preprocessor, Steps, preprocess
+from sievelab.pipeline.step import compute_features
 from sievelab.solvers.backend import use_solver
 from sievelab.task.declarations import mismatch, takes_of
 from sievelab.task.task import Task
@@ -30,10 +32,10 @@ SMALL_BATCH = 3
 
 @dataclass(frozen=True)
 class Training:
-    """A task as selectors and learners see it, and how it was made so. Pipelines with the same steps can share one."""
+    """A task as selectors and learners see it, and how it was made so."""
 
-    raw: Data | None
-    """The values as given, if they are to be kept."""
+    raw: Task | None
+    """As it was given, if it is to be kept."""
     task: Task
     """Its values are finished and standardised."""
     preprocessor: Preprocessor
@@ -62,12 +64,32 @@ class Training:
 
     @property
     def values(self) -> Data:
-        """Transformed and filtered, and no more: with their own variances, batch effects and missing values."""
-        fitted = self.preprocessor
-        if fitted.steps.impute == "detection_limit":  # Missing means low, which is evidence.
-            return replace(fitted, adjustment=None).apply_to_all(self.raw)
-        values = fitted.steps.transform(self.raw)
-        return values if fitted.features.size == values.shape[1] else columns(values, fitted.features)
+        """Of each sample as given, transformed and filtered: with their own variances, batch effects and gaps."""
+        assert self.raw is not None
+        steps = [step for step in self.preprocessor.steps if step.before_tests]
+        return compute_features(steps, self.raw.X, None, self.preprocessor.features)
+
+    @property
+    def depths(self) -> Vector | None:
+        """What each sample was scaled by: of counts, its effective library size."""
+        assert self.raw is not None
+        return self.preprocessor.depths(self.raw.X)
+
+    @property
+    def reads(self) -> Matrix | None:
+        """The raw counts behind `values`, if they are of counts. A code for a missing one is NaN."""
+        assert self.raw is not None
+        if not self.preprocessor.of_counts:
+            return None
+        return np.where(np.isnan(self.values), np.nan, columns(self.raw.X, self.preprocessor.features))
+
+    def by_sample(self, keyword: str) -> Any:
+        """What a method gets under this keyword, with a row for each of the task's."""
+        given, raw = getattr(self, keyword), self.raw
+        if keyword != "values" or raw is None or len(raw.y) == len(self.task.y):
+            return given
+        sums, known = (raw.with_values(part).averaged().X for part in (np.nan_to_num(given), ~np.isnan(given)))
+        return np.divide(sums, known, out=np.full_like(sums, np.nan), where=known > 0)
 
 
 @dataclass(frozen=True)
@@ -98,14 +120,16 @@ class Pipeline:
         training = self.lean(self.prepare(task))
         return self.learn(training, self.select(training, rng, **truths), rng)
 
+    def averages(self, task: Task) -> bool:
+        """Whether each group becomes one row. Pipelines that agree in this and in `steps` can share a `Training`."""
+        return bool(task.groups) and takes_of(self.method).independent_samples
+
     def prepare(self, task: Task) -> Training:
         if reason := mismatch(task.outcome.kind, method=self.method, learner=self.learner):
             raise SievelabError(reason)
-        raw, preprocessor = task.X, fit_preprocessor(task.X, self.steps, task.batches)
-        if self.steps:
-            task = task.with_values(preprocessor.apply_to_all(task.X, task.batches))
-        if task.groups and takes_of(self.method).independent_samples:
-            task = task.averaged()
+        raw = task
+        preprocessor, values = preprocess(task.X, self.steps, task.batches, task.outcome)
+        task = task.with_values(values).averaged() if self.averages(task) else task.with_values(values)
         X, standardization = standardize(task.X)
         return Training(raw, task.with_values(X), preprocessor, standardization, CovariateCoding.fit(task.covariates))
 
@@ -121,11 +145,11 @@ class Pipeline:
         nested = self.nested and self.method is not keep_everything and getattr(self.learner, "calibrates", True)
         fixed = {
             "class_weight": self.class_weight,
-            "counts": bool(self.steps and self.steps.normalize == "logcpm") or None,
+            "counts": training.preprocessor.of_counts or None,
         }
         given: dict[str, Any] = {name: value for name, value in fixed.items() if name in wanted and value is not None}
         by_sample: dict[str, Any] = {
-            name: value for name in wanted if name not in fixed and (value := getattr(training, name)) is not None
+            name: value for name in wanted if name not in fixed and (value := training.by_sample(name)) is not None
         }
         with use_solver(self.solver):
             return select(
@@ -146,6 +170,7 @@ class Pipeline:
         task, groups = training.task, training.together
         coding = CovariateCoding([], {}) if self.predictors in ("features", "nothing") else training.coding
         covariates = coding.apply(task.covariates)
+        batches = training.batches if "batches" in takes_of(self.learner).keywords else None
 
         def part(rows: Indices | None, kept: Indices) -> tuple[Data, Matrix | None]:
             X = task.X if kept.size == task.X.shape[1] else columns(task.X, kept)
@@ -155,8 +180,9 @@ class Pipeline:
             X, known = part(rows, kept)
             y = task.outcome if rows is None else task.outcome.take(rows)
             together = groups if rows is None or groups is None else groups[rows]
+            further = {} if batches is None else {"batches": batches if rows is None else batches[rows]}
             with use_solver(self.solver):
-                return self.learner.fit(X, y, covariates=known, groups=together, rng=rng)
+                return self.learner.fit(X, y, covariates=known, groups=together, rng=rng, **further)
 
         model = fit(None, selection.features)
         if model.link and selection.folds and 0 < selection.features.size < task.X.shape[1]:

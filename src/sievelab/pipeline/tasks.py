@@ -4,18 +4,30 @@ import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-import psutil
 
-from sievelab.arrays import Data, Indices, Mask, dense
+from sievelab.arrays import Data, Indices, Mask, Vector, dense
+from sievelab.columns import Column
 from sievelab.datasets.dataset import Dataset
-from sievelab.datasets.names import counted, find_name, listing, name_key
-from sievelab.datasets.readers.labels import without_marks
 from sievelab.errors import SievelabError
-from sievelab.pipeline.memory import is_changed, working_memory
-from sievelab.pipeline.outcomes import OutcomeOptions, as_numbers
+from sievelab.names import counted, flags, is_integer, listing, name_key
+from sievelab.pipeline.assay import recognise_assay
+from sievelab.pipeline.impossible import find_impossible
+from sievelab.pipeline.memory import is_changed, memory_limit, working_memory
+from sievelab.pipeline.outcomes import OutcomeOptions
 from sievelab.pipeline.preprocessing import LARGEST_VALUE, Steps
-from sievelab.task.outcomes import Continuous, Outcome, Survival
+from sievelab.task.outcomes import Outcome
 from sievelab.task.task import Task, taken
+
+QUANTITIES = re.compile(
+    r"^(n|num|number|no of|total)\b|\b(counts?|grade|stage|score|age|years?|months?|weeks?|days?|dose|size|level|ecog"
+    r"|gleason|nodes|parity|children|visits|sites|copies|dosage)\b"
+)
+CODES = re.compile(
+    r"\b(site|cent(er|re)|hospital|clinic|institution|lab|laboratory|cohort|study|batch|plate|run|chip|scanner|machine"
+    r"|instrument|platform|operator|technician|country|region|city|location|origin|race|ethnic(ity)?|ancestry|arm|group"
+    r"|treatment|diagnosis|histology|tissue|(sub)?type|category|season|sex|gender|marital|code)(id|no)?\b|\bid$"
+)
+"""Words in the name of a covariate that show whether its whole numbers count something, or stand for categories."""
 
 
 def load_task(
@@ -34,6 +46,11 @@ def load_task(
     """
     rows, outcome, understood = (target or OutcomeOptions()).read(dataset)
     notes, kept = [*dataset.notes, *understood], np.arange(dataset.X.shape[1])
+    warnings = list(dataset.warnings)
+    if steps.impute == "auto" and outcome.ordered and (wrong := find_impossible(outcome.target)).any():
+        warnings.append(_name_impossible("The outcome", outcome.target, wrong, taken(dataset.sample_ids, rows)))
+        notes.append(f"Left out {counted(wrong.sum(), 'sample')} with an impossible outcome.")
+        rows, outcome = rows[~wrong], outcome.take(np.flatnonzero(~wrong))
     X = dataset.X[rows] if rows.size < len(dataset.sample_ids) else dataset.X
     if not isinstance(X, np.ndarray) and (used := np.unique(X.nonzero()[1])).size < kept.size:
         notes.append(f"Left out {counted(kept.size - used.size, 'feature')} with no value but zero.")
@@ -43,17 +60,19 @@ def load_task(
     if (batch or steps.most_variable) and 0 < np.nanmax(abs(X if isinstance(X, np.ndarray) else X.data)) < 1e-150:
         raise SievelabError(f"{dataset.source}: the values are too small to take their variance. Use another unit.")
     features, samples = taken(dataset.feature_names, kept), taken(dataset.sample_ids, rows)
-    X = checked_values(
-        X, steps, dataset.source, samples, features, sparse and not (group or batch), batched=bool(batch)
-    )
-    if copies := [features[column] for part in _quantities(outcome) for column in _equal_columns(X, part)]:
+    sparse = sparse and not (group or batch or _is_better_dense(X, steps))
+    X = checked_values(X, steps, dataset.source, samples, features, sparse, batched=bool(batch))
+    if copies := [features[column] for part in outcome.quantities for column in _equal_columns(X, part)]:
         raise SievelabError(f"{dataset.source}: the outcome is also among the features, as {listing(copies)}. Drop it.")
-    clinical = {name: _unlike_outcome(dataset, name, covariate(dataset, name, rows), outcome) for name in covariates}
-    notes += [
-        f"{name!r} is missing for {counted(gaps, 'sample')}, and stands at the training mean there."
-        for name, column in clinical.items()
-        if (gaps := int((~_known(column)).sum()))
-    ]
+    clinical = {}
+    for name in covariates:
+        column = dataset.column(name).take(rows)
+        clinical[name] = values = _unlike_outcome(column, covariate(dataset, name, rows), outcome)
+        if steps.impute == "auto" and values.dtype.kind != "U" and (wrong := find_impossible(values)).any():
+            warnings.append(_name_impossible(f"The covariate {column.name!r}", values, wrong, samples))
+            clinical[name] = values = np.where(wrong, np.nan, values)
+        notes += _covariate_notes(column, values)
+        warnings += _doubts_on_codes(column, values)
     return Task(
         X=X,
         outcome=outcome,
@@ -66,40 +85,82 @@ def load_task(
         covariates=clinical,
         sample_info={name: taken(values, rows) for name, values in dataset.sample_info.items()},
         notes=tuple(notes),
-        warnings=dataset.warnings,
+        warnings=tuple(warnings),
     )
 
 
+def _name_impossible(what: str, values: Vector, wrong: Mask, samples: Sequence[str]) -> str:
+    named = (f"{values[row]:g} in {samples[row]!r}" for row in np.flatnonzero(wrong).tolist())
+    return (
+        f"{what} is {listing(named, quote=False)}, and otherwise from {np.nanmin(values[~wrong]):g} to"
+        f" {np.nanmax(values[~wrong]):g}. That is taken as missing. If it is right, --impute mean keeps it."
+    )
+
+
+def _is_better_dense(X: Data, steps: Steps) -> bool:
+    """Whether a sparse matrix holds values that `auto` would transform, and the memory allows for that."""
+    if isinstance(X, np.ndarray) or steps.normalize != "auto":
+        return False
+    return recognise_assay(X).unlogged and working_memory(X.shape[0], X.shape[1], changed=True) <= memory_limit()
+
+
 def covariate(dataset: Dataset, wanted: str, rows: Indices, like: np.ndarray | None = None) -> np.ndarray:
-    """Numbers if every value is one, and otherwise text; or of the same kind and spelling as the training column."""
-    values: Sequence[str] = sample_column(dataset, "--covariates", wanted, rows, complete=False)
-    levels = set(like.tolist()) if like is not None and like.dtype.kind == "U" else None
-    values = without_marks(values, sorted(levels or ()))
-    if levels is not None:
-        spelling = {name_key(level): level for level in levels}
-        return np.array([spelling.get(name_key(value), value) for value in values])
-    numbers = as_numbers(values)
-    if not (
-        words := [value for value, number in zip(values, numbers, strict=True) if value and not np.isfinite(number)]
-    ):
-        return numbers
-    if like is not None or len(set(numbers[np.isfinite(numbers)])) > max(5, len(set(words))):
-        raise SievelabError(
-            f"{dataset.source}: the covariate {wanted!r} has numbers, but also {listing(dict.fromkeys(words), 3)}."
-            " Write those as numbers, or leave them empty."
+    """Numbers, or text for categories. With `like`, of the same kind and spelling as that training column."""
+    column = dataset.column(wanted).take(rows)
+    if like is None:
+        return np.array(column.labels()) if _is_categorical(column) else column.numbers()
+    return np.array(column.labels(sorted(set(like.tolist()) - {""}))) if like.dtype.kind == "U" else column.numbers()
+
+
+def _is_categorical(column: Column) -> bool:
+    if column.kind:
+        return column.kind == "categorical"
+    labels = np.array(column.labels())
+    words, numbers = set(labels[column.is_text]), set(labels[~column.is_text & ~column.is_bound]) - {""}
+    if len(measured := [word for word in words if re.match(r"[-+<>]?\d", word)]) > max(5, len(words) / 2):
+        units = {re.sub(r"^[-+<>\d.,\s]+", "", word) for word in measured}
+        if len(units) == 1 and (unit := units.pop()):
+            raise column.error(
+                f"holds numbers with the unit {unit!r}. Remove it from the cells or, if they are categories, give"
+                f" {flags('--categorical', [column.name])}."
+            )
+    if words or not numbers:  # A few words among many numbers are slips, and will be refused.
+        return len(numbers) <= max(5, len(words))
+    padded = any(re.fullmatch(r"0\d+", cell) for cell in column.cells)
+    return len(numbers) > 2 and all(map(is_integer, numbers)) and (padded or _kind_by_name(column.name) == "codes")
+
+
+def _kind_by_name(name: str) -> str | None:
+    words = " ".join(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+    return "quantity" if QUANTITIES.search(words) else "codes" if CODES.search(words) else None
+
+
+def _covariate_notes(column: Column, values: np.ndarray) -> list[str]:
+    notes = column.notes() if values.dtype.kind != "U" else []
+    if values.dtype.kind == "U" and not (column.kind or column.is_text.any() or column.is_bound.any()):
+        notes.append(
+            f"The numbers in {column.name!r} are taken as categories, unless {flags('--numeric', [column.name])}."
         )
-    return np.array(values)
+    if gaps := int((~_known(values)).sum()):
+        notes.append(
+            f"{column.name!r} is missing for {counted(gaps, 'sample')}, and stands at the training mean there."
+        )
+    return notes
+
+
+def _doubts_on_codes(column: Column, values: np.ndarray) -> list[str]:
+    if values.dtype.kind == "U" or column.kind or _kind_by_name(column.name):
+        return []
+    levels = np.unique(values[_known(values)])
+    doubt = (
+        f"The covariate {column.name!r} is taken as a quantity, with one slope. If its {levels.size} numbers are codes,"
+        f" give {flags('--categorical', [column.name])}; if not, {flags('--numeric', [column.name])}."
+    )
+    return [doubt] if 2 < levels.size <= min(12, values.size / 3) and not (levels % 1).any() else []
 
 
 def _known(column: np.ndarray) -> Mask:
     return column != "" if column.dtype.kind == "U" else ~np.isnan(column)
-
-
-def _quantities(outcome: Outcome) -> list[np.ndarray]:
-    """What no column equals by chance. A class is not among them, as a perfect marker may be real."""
-    if isinstance(outcome, Survival):
-        return [outcome.time, *[outcome.event] * (not outcome.event.all())]
-    return [outcome.target] * isinstance(outcome, Continuous)
 
 
 def _equal_columns(X: Data, values: np.ndarray) -> list[int]:
@@ -108,26 +169,22 @@ def _equal_columns(X: Data, values: np.ndarray) -> list[int]:
     return [column for column in likely if np.array_equal(dense(X[:, [column]])[:, 0], values)]
 
 
-def _unlike_outcome(dataset: Dataset, name: str, column: np.ndarray, outcome: Outcome) -> np.ndarray:
+def _unlike_outcome(column: Column, values: np.ndarray, outcome: Outcome) -> np.ndarray:
     """The covariate, unless it is the outcome under another name: few values, each found with one outcome alone."""
-    known = _known(column)
+    known = _known(values)
     if not known.any():
-        raise SievelabError(f"{dataset.source}: the covariate {name!r} has no values.")
-    if any(np.array_equal(column[known], part[known]) for part in _quantities(outcome)):
-        raise SievelabError(
-            f"{dataset.source}: the covariate {name!r} is the outcome, so leave it out of --covariates."
+        raise column.error("has no values.")
+    if any(np.array_equal(values[known], part[known]) for part in outcome.quantities):
+        raise column.error("is the outcome, so leave it out of --covariates.")
+    pairs = set(zip(values[known].tolist(), outcome.target[known].tolist(), strict=True))
+    if 1 < len(pairs) == len(set(values[known])) <= max(known.sum() // 5, 2):
+        raise column.error(
+            "gives the class away, as each of its values occurs in one class only. Nothing would be left for the"
+            " features to explain, so leave it out of --covariates."
         )
-    pairs = set(zip(column[known].tolist(), outcome.target[known].tolist(), strict=True))
-    if 1 < len(pairs) == len(set(column[known])) <= max(known.sum() // 5, 2):
-        raise SievelabError(
-            f"{dataset.source}: the covariate {name!r} gives the class away, as each of its values occurs in one class"
-            " only. Nothing would be left for the features to explain, so leave it out of --covariates."
-        )
-    if column.dtype.kind == "U" and len(set(column[known])) > max(known.sum() // 2, 2):
-        raise SievelabError(
-            f"{dataset.source}: the covariate {name!r} has a level for nearly every sample. Is it meant for --group?"
-        )
-    return column
+    if values.dtype.kind == "U" and len(set(values[known])) > max(known.sum() // 2, 2):
+        raise column.error("has a level for nearly every sample. Is it meant for --group?")
+    return values
 
 
 def checked_values(
@@ -148,11 +205,11 @@ def checked_values(
     if sparse and steps.keep_sparse(X):
         return X
     needed = working_memory(X.shape[0], X.shape[1], is_changed(X, steps, batched))
-    if needed > (total := psutil.virtual_memory().total):
+    if needed > (total := memory_limit()):
         raise SievelabError(
             f"{source}: fitting on {X.shape[0]:,} samples x {X.shape[1]:,} features takes about {needed / 1e9:,.1f} GB,"
-            f" as standardised values are dense, and this machine has {total / 1e9:,.1f} GB. Remove rare features from"
-            " the file, or use the scikit-learn estimators, which keep a sparse matrix sparse."
+            f" as standardised values are dense, and this process may have {total / 1e9:,.1f} GB. Remove rare"
+            " features from the file, or use the scikit-learn estimators, which keep a sparse matrix sparse."
         )
     X = dense(X)
     faults = [(np.abs(X) > LARGEST_VALUE, "that is too large to compute with")]
@@ -175,19 +232,13 @@ def checked_values(
 
 def sample_column(dataset: Dataset, flag: str, wanted: str, rows: Indices, complete: bool = True) -> tuple[str, ...]:
     """The column's value for each of the rows. Spellings that differ in letter case or spacing are one value."""
-    name = find_name(wanted, dataset.sample_info)
-    if name is None:
-        known = listing(dataset.sample_info) or "none"
-        raise SievelabError(
-            f"{dataset.source}: {flag} {wanted!r} is not a column about the samples. Those are: {known}."
-        )
-    values = taken(dataset.sample_info[name], rows)
-    if complete and (
-        blank := [dataset.sample_ids[row] for row, value in zip(rows, values, strict=True) if not value.strip()]
-    ):
-        raise SievelabError(f"{dataset.source}: {flag} {name!r} has no value for {listing(blank)}.")
+    column = dataset.column(wanted).take(rows)
+    marks = {name_key(mark) for mark in column.notation.marks if any(map(str.isalpha, mark))}
+    values = ["" if name_key(cell) in marks else cell.strip() for cell in column.cells]
+    if complete and (blank := [sample for sample, value in zip(column.samples, values, strict=True) if not value]):
+        raise SievelabError(f"{column.source}: {flag} {column.name!r} has no value for {listing(blank)}.")
     spelling: dict[str, str] = {}
-    return tuple(spelling.setdefault(name_key(value), value.strip()) for value in values)
+    return tuple(spelling.setdefault(name_key(value), value) for value in values)
 
 
 def symbols(feature_names: Sequence[str], annotation: Mapping[str, str], source: str) -> tuple[str, ...]:

@@ -9,14 +9,14 @@ import numpy as np
 
 from sievelab.arrays import Data, Indices, Matrix, dense
 from sievelab.errors import SievelabError
+from sievelab.learners.parts.black_box import fit_black_box, log_odds
+from sievelab.learners.parts.cross_fitting import out_of_fold, tuning_folds
+from sievelab.learners.parts.model import Model
 from sievelab.methods.costs import ClassWeight
 from sievelab.methods.multiclass import CLASSES
-from sievelab.models.black_box import fit_black_box, log_odds
-from sievelab.models.cross_fitting import out_of_fold, tuning_folds
-from sievelab.models.model import Model
 from sievelab.plugins.building import build, declared, global_seeds, located_errors, seeded
 from sievelab.task.declarations import Takes
-from sievelab.task.outcomes import Classes, Outcome
+from sievelab.task.outcomes import Outcome
 
 
 @dataclass(frozen=True)
@@ -43,19 +43,20 @@ class Learner:
         self, X: Data, y: Outcome, *, covariates: Matrix | None, groups: Indices | None, rng: np.random.Generator
     ) -> Model:
         seed = int(rng.integers(2**31))
-        shape = (len(y.names),) if isinstance(y, Classes) and y.kind == "multiclass" else ()
 
         def train(table: Matrix, rows: Indices) -> _Scorer:
             together = groups is not None and "groups" in self.sievelab_takes.keywords
             keywords = {"groups": np.take(groups, rows)} if groups is not None and together else {}
             with located_errors(self.use), global_seeds(seed):
                 estimator = seeded(build(self.use, self.params), seed)
-                estimator.fit(table[rows], (y.codes if isinstance(y, Classes) else y.target)[rows], **keywords)
-            return _Scorer(self.use, estimator, len(y.names) if isinstance(y, Classes) else 0, shape)
+                estimator.fit(table[rows], (y.strata if y.names else y.target)[rows], **keywords)
+            return _Scorer(self.use, estimator, len(y.names), y.score_shape)
 
         def cross_fit(table: Matrix) -> tuple[_Scorer, np.ndarray]:
             folds = tuning_folds(y, rng, groups)
-            held_out = out_of_fold(lambda rows, test: train(table, rows)(table[test]), folds, (len(table), *shape))
+            held_out = out_of_fold(
+                lambda rows, test: train(table, rows)(table[test]), folds, (len(table), *y.score_shape)
+            )
             return train(table, np.arange(len(table))), held_out
 
         return fit_black_box(

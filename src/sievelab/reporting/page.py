@@ -6,9 +6,8 @@ shared shell. Every value is escaped, so names from a user's data are safe to pa
 
 import base64
 import hashlib
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from html.parser import HTMLParser
 from pathlib import Path
 
 import pandas as pd
@@ -19,6 +18,7 @@ from sievelab.errors import SievelabError
 from sievelab.locations import PACKAGE
 
 PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+HEADING = re.compile(r'<(h[23])[^>]* id="([^"]+)"[^>]*>(.*?)</\1>', re.DOTALL)
 
 
 def render(template: str, /, **context: object) -> str:
@@ -28,15 +28,18 @@ def render(template: str, /, **context: object) -> str:
 
 def page(title: str, sections: Sequence[str]) -> str:
     """A whole page. Sections are trusted HTML from `render`; their h2 and h3 with an id make the contents list."""
-    outline = _Outline()
-    for section in sections:
-        outline.feed(section)
+    headings = [
+        (tag, Markup(anchor), Markup(html).striptags()) for tag, anchor, html in HEADING.findall("".join(sections))
+    ]
+    anchors = [anchor for _, anchor, _ in headings]
+    if repeated := [anchor.unescape() for anchor in anchors if anchors.count(anchor) > 1]:
+        raise SievelabError(f"Two headings of the report have the id {repeated[0]!r}. Is a section given twice?")
     script = (PACKAGE / "reporting/templates/page.js").read_text(encoding="utf-8")  # No other may run.
     allowed = {
         "script": Markup(script),
         "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     }
-    return render("page.html", **allowed, title=title, headings=outline.headings, sections=map(Markup, sections))
+    return render("page.html", **allowed, title=title, headings=headings, sections=map(Markup, sections))
 
 
 def number(value: float | None, spec: str = ".3f") -> str:
@@ -58,36 +61,8 @@ def png_uri(path: Path) -> str:
     return f"data:image/png;base64,{base64.b64encode(image).decode()}"
 
 
-@dataclass
-class _Heading:
-    tag: str
-    id: str
-    text: str = ""
-
-
-class _Outline(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.headings: list[_Heading] = []
-        self._inside = False
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag in ("h2", "h3") and (anchor := dict(attrs).get("id")):
-            if any(heading.id == anchor for heading in self.headings):
-                raise SievelabError(f"Two headings of the report have the id {anchor!r}. Is a section given twice?")
-            self.headings.append(_Heading(tag, anchor))
-            self._inside = True
-
-    def handle_endtag(self, tag: str) -> None:
-        self._inside &= tag not in ("h2", "h3")
-
-    def handle_data(self, data: str) -> None:
-        if self._inside:
-            self.headings[-1].text += data
-
-
 _ENVIRONMENT = Environment(
-    loader=FileSystemLoader([PACKAGE / "reporting/templates", PACKAGE / "studies"]),
+    loader=FileSystemLoader([PACKAGE / "reporting/templates", PACKAGE / "studies", PACKAGE]),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,

@@ -8,7 +8,6 @@ from typing import Any
 import yaml
 
 from sievelab.datasets.status import Status
-from sievelab.errors import SievelabError
 from sievelab.reporting.page import render
 from sievelab.storage.paths import without_folders
 
@@ -20,8 +19,6 @@ PACKAGES = (
 
 def provenance_section(settings: Mapping[str, Any], statuses: Sequence[Status]) -> str:
     """`settings` is the resolved configuration, with its `seed`."""
-    if "seed" not in settings:
-        raise SievelabError("The settings of a report must include the seed.")
     return render(
         "provenance.html",
         seed=settings["seed"],

@@ -1,7 +1,7 @@
 """CSV files that are safe to open in a spreadsheet.
 
-A spreadsheet runs a cell that looks like a formula, and rewrites one that looks like a date or a number, quoted or not.
-Such text gets a leading apostrophe. All other text, and every real number, is written as it is.
+A spreadsheet runs a cell that looks like a formula, quoted or not. Such text gets a leading apostrophe. All other text
+is written as it was read, so that the table can be joined to the files that it came from.
 """
 
 import csv
@@ -13,38 +13,18 @@ import pandas as pd
 
 from sievelab.storage.atomic import atomic
 
-_FORMULA = "[=+\\-@＝＋－＠]"
-_MONTH = (
-    "(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    "|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
-)
-_REINTERPRETED = re.compile(
-    rf"""
-      (?:{_FORMULA}|['\#]).*                                   # formulas, error codes, and our own mark
-    | [$€£(]? [.,]? \d [\d\s.,:/-]* (?:e[+-]?\d+)? \s* (?:[%)]|[ap]m)?  # 007, 2310009E13, 1/2, 12:30, 5%
-    | \d{{4}}-\d\d-\d\dT[\d:.]+
-    | \d+ [\s./-]? {_MONTH} (?:[\s./-]?\d+)?                   # 1-Mar
-    | {_MONTH} [\s./-]? \d+ (?:[\s,./-]+\d+)?                  # SEPT2
-    | true | false | inf | infinity | (?-i:NA|N/A|n/a|<NA>|NaN|nan|NULL|null|None)
-    """,
-    re.VERBOSE | re.IGNORECASE | re.DOTALL,
-)
-# A spreadsheet shows these with the same digits, so class labels and numeric gene identifiers stay plain.
-_SHORT_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,10}")
+_SIGN = "[=+\\-@＝＋－＠]"
 # Where the list separator is a semicolon or a tab, a new cell can start in the middle of ours.
-_INNER_FORMULA = re.compile(rf'(?<=[;\t\r\n])(?=[ "]*{_FORMULA})')
+_FORMULA = re.compile(rf'(?:^|(?<=[;\t\r\n]))(?=[ "]*{_SIGN})')
+_HARMLESS = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?|[-+]+")
 
 
 def literal(text: str) -> str:
-    """Mark text that a spreadsheet or pandas would take for something else.
-
-    >>> [literal(name) for name in ("TP53", "1000_at", "=A1", "SEPT2", "007")]
-    ['TP53', '1000_at', "'=A1", "'SEPT2", "'007"]
     """
-    if _SHORT_INTEGER.fullmatch(text):
-        return text
-    mark = "'" if _REINTERPRETED.fullmatch(text.strip()) else ""
-    return mark + _INNER_FORMULA.sub("'", text)
+    >>> [literal(name) for name in ("SEPT2", "007", "-1", "+", "=A1", "-1+1")]
+    ['SEPT2', '007', '-1', '+', "'=A1", "'-1+1"]
+    """
+    return text if _HARMLESS.fullmatch(text) else _FORMULA.sub("'", text)
 
 
 def write_csv(frame: pd.DataFrame, path: Path) -> None:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib.style
+from fontTools import subset
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
@@ -119,10 +120,31 @@ def new_figure(height_mm: float, width_mm: float = WIDTH_MM) -> Figure:
     return figure
 
 
+@contextmanager
+def _embedding_outlines_only() -> Iterator[None]:
+    """Keep a font's rules of typesetting out of a PDF, whose glyphs are placed already.
+
+    Matplotlib has no setting for it, and cutting those tables down to the glyphs in use takes longer than drawing.
+    """
+    load_font = subset.load_font
+
+    def load_outlines(*arguments: Any, **keywords: Any) -> Any:
+        font = load_font(*arguments, **keywords)
+        for table in {"GDEF", "GPOS", "GSUB", "MATH", "kern"}.intersection(font.keys()):
+            del font[table]
+        return font
+
+    subset.load_font = load_outlines
+    try:
+        yield
+    finally:
+        subset.load_font = load_font
+
+
 @styled()
 def save(figure: Figure, stem: Path) -> None:
     """Write `stem`.pdf and `stem`.png, each whole or not at all. The same figure gives the same bytes."""
-    with atomic(stem.with_name(f"{stem.name}.pdf")) as partial:
+    with atomic(stem.with_name(f"{stem.name}.pdf")) as partial, _embedding_outlines_only():
         figure.savefig(partial, metadata={"Creator": "sievelab", "Producer": None, "CreationDate": None})
     with atomic(stem.with_name(f"{stem.name}.png")) as partial:
         figure.savefig(partial, metadata={"Software": "sievelab"})

@@ -1,1 +1,1 @@
-"""What the workflow needs from Python: checked config, fingerprints, resources, and the hooks into Snakemake."""
+"""What the workflow needs from Python: checked config, fingerprints, resources, and what is stale."""

@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Iterable, Mapping
 from functools import cache, reduce
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import yaml
 from pydantic import ValidationError
@@ -60,9 +60,9 @@ def with_defaults(config: Mapping[str, Any]) -> dict[str, Any]:
 def load_settings(config: Mapping[str, Any], schema: type[Schema] = Settings) -> Schema:  # type: ignore[assignment]
     """Check the keys of one schema. Those of other studies are passed over, and those of none are refused."""
     try:
-        return schema.model_validate(_own(with_defaults(config), _defaults(), schema))
+        return schema.model_validate(_own(with_defaults(config), _defaults(), schema), context=config)
     except ValidationError as error:
-        problems = (_explain(problem, _defaults()) for problem in error.errors())
+        problems = (_place(problem, schema) for problem in error.errors())
         raise SievelabError("the config is not valid:\n" + "\n".join(f"  {line}" for line in problems)) from None
 
 
@@ -78,17 +78,25 @@ def _own(given: Any, defaults: Any, schema: Any) -> Any:
     }
 
 
-def _explain(problem: Mapping[str, Any], defaults: Any) -> str:
+def explain(problem: Mapping[str, Any]) -> str:
+    """One of pydantic's errors, without its place."""
+    if problem["type"] == "value_error":
+        return str(problem["ctx"]["error"])
+    if problem["type"] == "missing":
+        return "missing"
+    message = "should be a mapping of keys to values" if problem["type"] == "model_type" else problem["msg"]
+    return f"{message.removeprefix('Input ')}, not {problem['input']!r}"
+
+
+def _place(problem: Mapping[str, Any], schema: Any) -> str:
     place = problem["loc"]
     name = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in place if part != "[key]")[1:]
-    if problem["type"] == "extra_forbidden":
-        for part in place[:-1]:
-            defaults = defaults.get(part, {}) if isinstance(defaults, dict) else {}
-        known = [key for key in defaults if key != place[-1]]
-        return f"{name}: unknown key" + (f"; {suggestion(str(place[-1]), known)}" if known else "")
-    if problem["type"] == "value_error":
-        return f"{name}: {problem['ctx']['error']}".removeprefix(": ")
-    if problem["type"] == "missing":
-        return f"{name}: missing"
-    message = "should be a mapping of keys to values" if problem["type"] == "model_type" else problem["msg"]
-    return f"{name}: {message.removeprefix('Input ')}, not {problem['input']!r}"
+    if problem["type"] != "extra_forbidden":
+        return f"{name}: {explain(problem)}".removeprefix(": ")
+    defaults: Any = _defaults()
+    for part in place[:-1]:
+        defaults = defaults.get(part, {}) if isinstance(defaults, dict) else {}
+        field = getattr(schema, "model_fields", {}).get(part)
+        schema = field.annotation if field else (get_args(schema) or [None])[-1]
+    known = {*(defaults or ()), *getattr(schema, "model_fields", ())}
+    return f"{name}: unknown key" + (f"; {suggestion(str(place[-1]), known)}" if known else "")

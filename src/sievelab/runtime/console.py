@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from sievelab.errors import SievelabError
 
@@ -32,6 +33,15 @@ def refusing() -> Iterator[None]:
         sys.exit("Error: out of memory. Allow each process more, or give fewer --cores, and run the command again.")
     except (SievelabError, OSError) as error:
         sys.exit(f"Error: {error}")
+
+
+def shorten_messages(logger: logging.Logger, settings: Any) -> None:
+    """Filter what Snakemake's logger prints, unless its output settings ask for detail."""
+    logging.raiseExceptions = False  # A full disk fails every message, and is reported once, at the end.
+    if not (settings.dryrun or settings.verbose or settings.printshellcmds or settings.show_failed_logs):
+        for handler in logger.handlers:
+            if isinstance(handler, logging.StreamHandler) and not isinstance(handler, logging.FileHandler):
+                handler.addFilter(LogFilter())
 
 
 class LogFilter(logging.Filter):

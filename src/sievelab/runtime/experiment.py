@@ -16,11 +16,11 @@ CELLS, SPLITS = "m{m}_n{n}_r{replicate}", "n{n}_s{split}"
 """The stems of the files of simulated and of real data. All but n may be a range, as in m8-32_n80_r0-99."""
 
 RESAMPLINGS = {
-    "replicates": ("sievelab.evaluation.replicates", "sievelab.evaluation.truth_scoring"),
-    "splits": ("sievelab.evaluation.splits", "sievelab.evaluation.holdout_scoring"),
-    "stratified_splits": ("sievelab.evaluation.splits", "sievelab.evaluation.task_scoring"),
+    "replicates": ("sievelab.resampling.replicates", "sievelab.resampling.truth_scoring"),
+    "splits": ("sievelab.resampling.splits", "sievelab.resampling.holdout_scoring"),
+    "stratified_splits": ("sievelab.resampling.splits", "sievelab.resampling.task_scoring"),
 }
-"""The modules that draw and that score the trials of each; see `sievelab.evaluation`."""
+"""The modules that draw and that score the trials of each; see `sievelab.resampling`."""
 
 
 def as_json(value: Any) -> str:

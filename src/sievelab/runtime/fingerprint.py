@@ -8,44 +8,66 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import metadata
 from pathlib import Path
+from typing import NamedTuple
 
 import sievelab
 from sievelab.loading import split_target
-from sievelab.locations import PACKAGE
-from sievelab.moved import current
+from sievelab.locations import PACKAGE, WORKFLOW_ROOT
 
-_skipped = False
+SCRIPTS = (WORKFLOW_ROOT / "scripts").resolve()
+
+NUMERICAL = {
+    "numpy": ["numpy"],
+    "scipy": ["scipy"],
+    "pandas": ["pandas"],
+    "numba": ["numba", "llvmlite"],
+    "cvxpy": ["cvxpy", "clarabel"],
+    "sklearn": ["scikit-learn", "numpy", "scipy"],
+}
+"""The packages that sievelab computes with, each with the distributions whose upgrade can change a number."""
+
+_distributions = cache(metadata.packages_distributions)
 
 
-def skip_fingerprints() -> None:
-    """For the Snakemake that starts a job on a node. It records none, and they take a quarter of its time."""
-    global _skipped
-    _skipped = True
+class Source(NamedTuple):
+    digest: str
+    imports: list[str]
+    """Dotted names. Those of `from a import b` are both a and a.b, which may be a module."""
 
 
 def fingerprint(*targets: str, files: Iterable[Path] = ()) -> str:
     """A hash of modules (or `module:name`, `file.py:name`) and all they import, comments and docstrings aside.
 
-    An installed package that is named as a target counts by its version. `files` count by their bytes.
+    Installed packages count by their versions: the numerical ones, and any that a target or a user's file names.
+    `files` count by their bytes.
     """
-    if _skipped:
-        return ""
-    parts = [_code(path) for path in source_files(*targets)] + [_version(target) for target in targets]
-    parts += [hashlib.sha256(path.read_bytes()).hexdigest() for path in files]
+    packages = {_place(target).partition(".")[0] for target in targets if not _place(target).endswith(".py")}
+    parts = [hashlib.sha256(path.read_bytes()).hexdigest() for path in files]
+    for path, root in _reached(*targets):
+        imported = {module.partition(".")[0] for module in _read(path, root).imports}
+        own = path.is_relative_to(PACKAGE) or path.parent == SCRIPTS
+        packages |= imported & NUMERICAL.keys() if own else imported
+        parts.append(_read(path, root).digest)
+    parts += filter(None, map(_version, packages))
     return hashlib.sha256("".join(sorted(parts)).encode()).hexdigest()[:16]
 
 
-@cache
 def source_files(*targets: str) -> frozenset[Path]:
     """The targets' files, and those that they import from sievelab, their own package, or their own folder."""
+    return frozenset(path for path, _ in _reached(*targets))
+
+
+@cache
+def _reached(*targets: str) -> frozenset[tuple[Path, Path]]:
+    """Each file, with the folder from which its imports start."""
     found: set[tuple[Path, Path]] = set()
     waiting = [entry for target in targets for entry in _entry(target)]
     while waiting:
         if (entry := waiting.pop()) not in found:
             found.add(entry)
             waiting.extend(_imported(*entry))
-    # The package's own __init__ and moved.py only list names, so adding one reruns nothing.
-    return frozenset(path for path, _ in found) - {PACKAGE / "__init__.py", PACKAGE / "moved.py"}
+    # The package's own __init__ only lists names, so adding one reruns nothing.
+    return frozenset(found - {(PACKAGE / "__init__.py", PACKAGE.parent)})
 
 
 def _place(target: str) -> str:
@@ -71,67 +93,60 @@ def _entry(target: str) -> list[tuple[Path, Path]]:
 
 
 @cache
-def _version(target: str) -> str:
-    package = _place(target).partition(".")[0]
-    if _place(target).endswith(".py") or _root(package):
+def _version(package: str) -> str:
+    """Empty for sievelab, the standard library and what is not installed."""
+    if package == "sievelab" or package in sys.stdlib_module_names:
         return ""
     try:
-        return metadata.version(package)
+        return " ".join(map(metadata.version, NUMERICAL.get(package, [package])))
     except metadata.PackageNotFoundError:
-        names = metadata.packages_distributions().get(package, [])
-        return " ".join(metadata.version(name) for name in names) or sys.version
+        return " ".join(map(metadata.version, _distributions().get(package, [])))
 
 
+@cache
 def _files(module: str, root: Path) -> list[tuple[Path, Path]]:
     """The files under `root` that importing a module runs: its own and its packages'."""
-    parts = current(module).split(".")
-    root = PACKAGE.parent if parts[0] == "sievelab" else root
-    stems = [root.joinpath(*parts[:depth]) for depth in range(1, len(parts) + 1)]
-    return [
-        (path, root) for stem in stems for path in (stem / "__init__.py", stem.with_suffix(".py")) if path.is_file()
-    ]
+    above, stem = module.rpartition(".")[0], root / module.replace(".", "/")
+    own = [(path, root) for path in (stem / "__init__.py", stem.with_suffix(".py")) if path.is_file()]
+    return own + (_files(above, root) if above else [])
 
 
 @cache
 def _imported(path: Path, root: Path) -> list[tuple[Path, Path]]:
-    package = path.relative_to(root).parts[:-1]
-    modules = []
-    for node in _statements(_tree(path)):
+    found, modules = [], _read(path, root).imports
+    for module in modules:
+        if module.partition(".")[0] == "sievelab":
+            found += _files(module, PACKAGE.parent)
+        elif not path.is_relative_to(PACKAGE):  # Once installed, its neighbours are NumPy and the rest.
+            found += _files(module, root)
+    if path.name == "__init__.py" and "sievelab.loading.modules_of" in modules:  # It imports all that it holds.
+        found += [(module, root) for module in path.parent.glob("*.py")]
+    return found
+
+
+@cache
+def _read(path: Path, root: Path) -> Source:
+    tree, package, modules = ast.parse(path.read_bytes(), path), path.relative_to(root).parts[:-1], []
+    for node in _statements(tree):
         if isinstance(node, ast.Import):
             modules += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
             above = package[: len(package) + 1 - node.level] if node.level else ()
             base = [*above, node.module] if node.module else above
-            names = [".".join([*base, alias.name]) for alias in node.names if alias.name != "*"]
-            modules += [".".join(base), *names]
+            modules += [".".join(base), *(".".join([*base, alias.name]) for alias in node.names if alias.name != "*")]
             if node.module == "sievelab":
                 modules += [sievelab.HOMES[alias.name] for alias in node.names if alias.name in sievelab.HOMES]
-    if path.is_relative_to(PACKAGE):  # Once installed, its neighbours are NumPy and the rest.
-        modules = [module for module in modules if module.partition(".")[0] == "sievelab"]
-    return [entry for module in modules if module for entry in _files(module, root)]
-
-
-def _statements(node: ast.AST) -> Iterator[ast.AST]:
-    """Every statement that can run, inside functions too."""
-    for child in ast.iter_child_nodes(node):
-        if not isinstance(child, ast.expr) and not (
-            isinstance(child, ast.If) and getattr(child.test, "id", "") == "TYPE_CHECKING"
-        ):
-            yield child
-            yield from _statements(child)
-
-
-@cache
-def _tree(path: Path) -> ast.Module:
-    tree = ast.parse(path.read_bytes(), path)
-    for node in [tree, *_statements(tree)]:
-        if isinstance(body := getattr(node, "body", None), list):
+        elif body := getattr(node, "body", None):
             body[:] = [
                 line for line in body if not (isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant))
             ]
-    return tree
+    return Source(hashlib.sha256(ast.dump(tree).encode()).hexdigest(), list(filter(None, modules)))
 
 
-@cache
-def _code(path: Path) -> str:
-    return hashlib.sha256(ast.dump(_tree(path)).encode()).hexdigest()
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """The node and every statement in it that can run, inside functions too."""
+    yield node
+    for block in ("body", "orelse", "finalbody", "handlers", "cases"):
+        for child in getattr(node, block, ()):
+            if not (isinstance(child, ast.If) and getattr(child.test, "id", "") == "TYPE_CHECKING"):
+                yield from _statements(child)

@@ -21,6 +21,7 @@ from sievelab.task.declarations import takes_of
 
 ADAPTER = "sievelab.plugins.selectors"
 LEARNER_ADAPTER = "sievelab.plugins.learners:Learner"
+PAPER_SELECTORS = ("pc", "wr", "rfe", "lpsvm", "arom")
 SUPPLIED = ("X", "y", "rng")
 LEARNERS = {
     module.name: Definition(f"sievelab.learners.{module.name}:Learner")

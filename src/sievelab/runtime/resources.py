@@ -1,75 +1,37 @@
-"""The memory and time that jobs ask a scheduler for. docs/cluster.md has the measurements behind them."""
+"""The memory and time that a fitting job asks a scheduler for. docs/cluster.md has the measurements behind them."""
 
 import math
-from dataclasses import dataclass
-from functools import lru_cache
+from contextlib import suppress
 from pathlib import Path
 
-from sievelab.methods.registry import BUILT_IN
+import pyarrow.parquet as pq
+
 from sievelab.runtime.experiment import Experiment
 
-MEMORY_MARGIN, TIME_MARGIN = 1.5, 4
-START_MB = 500
-"""A job with its kernels compiled afresh, and the Snakemake that starts it on the node."""
-START_MINUTES = 5
+START_MB, START_MINUTES = 700, 5
+BYTES_PER_VALUE, SECONDS_PER_VALUE = 100, 4e-7
+"""Of one trial's matrix, with a margin. Beyond 100 samples, the time for each value rises in step with their number."""
 
-# Times relative to the slowest of the paper's selectors.
-STAGES = {"select": 1, "sweep": 1, "learn": 10, "score": 0.1}
-CROSS_VALIDATION, CVXPY = 6, 100
-
-UNREAD_SHAPE = (100, 20_000)
-"""Stands for a data set that is not yet prepared. Snakemake asks again before it submits the job."""
+SLOWER = {"learn": 10, "cv": 6, "auto": 6, "cvxpy": 100}
+"""Than the slowest of the paper's selectors: stages, size rules and solvers."""
 
 
-@dataclass(frozen=True)
-class Needs:
-    mem_mb: int
-    runtime: int
-    """In minutes."""
-
-
-def needs(experiment: Experiment, stage: str, chunk: str, method: str | None, data: Path | None, solver: str) -> Needs:
-    """What a `select`, `sweep` or `score` job needs at its first attempt. A size left open is the data's."""
-    pipeline = experiment.pipeline(method) if method and stage == "select" else None
-    pairwise = bool(pipeline and pipeline.method["use"] == BUILT_IN["fdr"].use)
-    reference, shape = stage != "score" and solver == "cvxpy", _shape(data)
-    trials = len(experiment.numbers(chunk))
-    cells = [(cell.get("l", shape[0]), cell.get("n", shape[1])) for cell in experiment.cells(chunk)]
-
-    seconds = STAGES[stage] * sum(trials * _seconds(l, n, pairwise) for l, n in cells)
-    seconds *= CROSS_VALIDATION if pipeline and pipeline.size_rule in ("cv", "auto") else 1
-    seconds *= CVXPY if reference else 1
-
-    working = max((400 if reference else 48) * l * (n + _side(l, n)) for l, n in cells)
-    rows = 64 * sum(trials * n for _, n in cells)
-    stored = 32 * math.prod(shape) if data else 0
-    megabytes = START_MB + (working + rows + stored) / 2**20
-    return Needs(100 * math.ceil(MEMORY_MARGIN * megabytes / 100), START_MINUTES + round(TIME_MARGIN * seconds / 60))
-
-
-def _seconds(l: int, n: int, pairwise: bool) -> float:
-    """One trial: passes over the samples, then solves whose cost rises with their number alone."""
-    side = _side(l, n) / 100
-    return (7e-6 * n + 2.5e-9 * n**2 * pairwise) * l / 100 + 0.02 * side * l / 100 + 0.006 * side**3
-
-
-def _side(l: int, n: int) -> int:
-    """Of the largest square matrix. Beyond this the solvers work on the features, not on pairs of samples."""
-    return min(l, max(1000, 4 * n))
+def needs(experiment: Experiment, chunk: str, data: Path | None, *settings: str) -> dict[str, int]:
+    """`mem_mb`, and `runtime` in minutes, at a job's first attempt. A size that a cell leaves open is the data's."""
+    samples, features = _shape(data)
+    cells = [(cell.get("l", samples), cell.get("n", features)) for cell in experiment.cells(chunk)]
+    seconds = len(experiment.numbers(chunk)) * sum(SECONDS_PER_VALUE * l * n * max(l / 100, 1) for l, n in cells)
+    seconds *= math.prod(SLOWER.get(setting, 1) for setting in settings)
+    megabytes = START_MB + BYTES_PER_VALUE * max(l * n for l, n in [(samples, features), *cells]) / 2**20
+    return {"mem_mb": 100 * math.ceil(megabytes / 100), "runtime": START_MINUTES + round(seconds / 60)}
 
 
 def _shape(data: Path | None) -> tuple[int, int]:
-    return _stored_shape(data, data.stat().st_mtime_ns) if data and data.exists() else UNREAD_SHAPE
-
-
-@lru_cache
-def _stored_shape(data: Path, version: int) -> tuple[int, int]:
-    import pyarrow.parquet as pq
-
-    try:
-        footer = pq.read_metadata(data)
-    except (ValueError, OSError):  # Damaged, and about to be made again.
-        return UNREAD_SHAPE
-    groups = [footer.row_group(group) for group in range(footer.num_row_groups)]
-    values = sum(max(group.column(place).num_values for place in range(group.num_columns)) for group in groups)
-    return footer.num_rows, values // max(footer.num_rows, 1)
+    """Nothing for data that are damaged or not yet made. Snakemake asks again before it submits the job."""
+    with suppress(ValueError, OSError, ZeroDivisionError):
+        if data:
+            footer = pq.read_metadata(data)
+            groups = map(footer.row_group, range(footer.num_row_groups))
+            values = sum(max(group.column(i).num_values for i in range(group.num_columns)) for group in groups)
+            return footer.num_rows, values // footer.num_rows
+    return 0, 0

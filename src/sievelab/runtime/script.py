@@ -1,21 +1,18 @@
 """The command line of a script in scripts/. Importing this first tunes the interpreter for a short job."""
 
 import argparse
-import gc
 import inspect
 import json
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
-from sievelab.runtime.allocator import use_system_allocator
 from sievelab.runtime.console import refusing
+from sievelab.runtime.process import tune_process
+from sievelab.runtime.recording import Job
 
-# Libraries create hundreds of thousands of lasting objects as they load, and every collection would visit them.
-gc.set_threshold(200_000)
-# Once glibc has freed a block this large, it recycles smaller ones, which spares page faults in each trial.
-bytes(30 << 20)
-use_system_allocator()
+tune_process()
 
 
 def command(run: Callable[..., None]) -> None:
@@ -31,6 +28,8 @@ def command(run: Callable[..., None]) -> None:
             kind, options["nargs"] = get_args(kind)[0], "*" if get_origin(kind) is list else "?"
         options["type"] = kind if kind in (Path, str, int, float) else "True".__eq__ if kind is bool else json.loads
         parser.add_argument(f"--{name.replace('_', '-')}", default=argparse.SUPPRESS, **options)
-    with refusing():
-        run(**vars(parser.parse_args()))
-    gc.freeze()  # Spares the collections at exit.
+    parser.add_argument("--record", type=Path, help="a file that describes the job for the ledger")
+    arguments = vars(parser.parse_args())
+    record = arguments.pop("record")
+    with refusing(), Job(**json.loads(record.read_bytes())).recording() if record else nullcontext():
+        run(**arguments)

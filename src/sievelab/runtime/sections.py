@@ -1,11 +1,18 @@
 """The base of every config section, and the kinds of value that they share."""
 
+import math
+import operator
 import re
+from dataclasses import Field as Option
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, create_model, model_validator
+
+from sievelab.options import kinds_of, options_of
 
 Item = TypeVar("Item")
+
+LIMITS = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}
 
 WORDS = {"null": None, "None": None, "true": True, "True": True, "false": False, "False": False}
 
@@ -27,7 +34,7 @@ def _typed(value: Any) -> Any:
 
 def _not_boolean(value: Any) -> Any:
     if isinstance(value, bool):
-        raise ValueError("must be a number")
+        raise ValueError(f"cannot be {value}")
     return value
 
 
@@ -54,7 +61,7 @@ Distinct = Annotated[list[Item], Field(min_length=1), AfterValidator(_distinct)]
 
 
 class Section(BaseModel):
-    """Unknown keys are refused. Defaults live in config/, not here."""
+    """Unknown keys are refused. A study's defaults live in config/, and an option's in its declaration."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
@@ -64,3 +71,30 @@ class Section(BaseModel):
         if not isinstance(given, dict):
             return given
         return {key: None if value in ("null", "None") else value for key, value in given.items()}
+
+
+def checked_type(option: Option[Any]) -> Any:
+    """The annotation by which pydantic reads an option, from a flag's text, a keyword or config."""
+    kinds = kinds_of(option)
+
+    def read(given: Any) -> Any:
+        if isinstance(given, str) and list[str] in kinds:
+            return [name.strip() for name in given.split(",")]
+        if isinstance(given, str) and tuple[str, ...] in kinds:
+            return (given,)
+        return given if bool in kinds else _not_boolean(given)
+
+    def check(value: Any) -> Any:
+        for limit, bound in option.metadata["limits"].items():
+            if isinstance(value, int | float) and not (math.isfinite(value) and getattr(operator, limit)(value, bound)):
+                raise ValueError(f"must be {LIMITS[limit]} {bound:,}, not {value}")
+        return value
+
+    return Annotated[option.type, BeforeValidator(read), AfterValidator(check)]
+
+
+def section_of(*declarations: type) -> type[Section]:
+    """A section with a key for each option of these dataclasses."""
+    options = [option for declaration in declarations for option in options_of(declaration)]
+    keys: dict[str, Any] = {option.name: (checked_type(option), option.default) for option in options}
+    return create_model("Options", __base__=Section, **keys)

@@ -1,23 +1,19 @@
 """The decorator that compiles kernels, and the place where they are cached."""
 
+import fcntl
 import hashlib
-import inspect
 import os
-import pickle
-import sys
 import tempfile
-import warnings
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import llvmlite.binding as llvm
 import numba
+from numba.core import event
 from numba.cpython.unsafe import numbers
-
-from sievelab.storage.atomic import atomic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -45,9 +41,7 @@ def cache_folder() -> Path | None:
     here = Path(__file__).parent
     sources = [source for path in sorted(here.glob("*.py")) if b"@kernel" in (source := path.read_bytes())]
     machine = [_config.CPU_NAME or llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()]
-    digest = hashlib.sha256(
-        b"".join(sources) + repr([numba.__version__, sys.version_info[:2], sorted(FAST_MATH), *machine]).encode()
-    ).hexdigest()
+    digest = hashlib.sha256(repr([sources, numba.__version__, machine]).encode()).hexdigest()
     user_cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111 (never raises)
     for parent in (os.environ.get("NUMBA_CACHE_DIR"), here / "__pycache__", Path(user_cache, "sievelab")):
         if parent and _writable(folder := Path(parent, f"kernels-{digest[:16]}")):
@@ -64,67 +58,58 @@ def _writable(folder: Path) -> bool:
     return True
 
 
-class _KernelCache:
-    """A kernel's compiled forms, one checksummed file each, for any number of processes at once.
+class _SavingInTurn(event.Listener):
+    """Locks the cache from the end of a kernel's compilation until Numba has saved it and leaves its compiler.
 
-    It stands in for Numba's index, which numbers the forms as they come: two processes that compile different forms
-    together can leave one's code under the other's name, and a damaged file stops every later job.
+    Numba numbers a kernel's compiled forms as they come, so two processes that saved different forms at once could
+    leave one's code under the other's name.
     """
 
-    def __init__(self, stem: Path) -> None:
-        self._stem = stem
+    def __init__(self) -> None:
+        self._held = ExitStack()
 
-    def _path(self, key: Any) -> Path:
-        return Path(f"{self._stem}-{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}.kernel")
+    def on_start(self, event: Any) -> None:
+        pass
 
-    def load(self, key: Any) -> Any:
-        with suppress(OSError):
-            stored = self._path(key).read_bytes()
-            if hashlib.sha256(stored[32:]).digest() == stored[:32]:
-                return pickle.loads(stored[32:])
-        return None
-
-    def save(self, key: Any, compiled: Any) -> None:
-        contents = numba.core.serialize.dumps(compiled)
-        with suppress(OSError), atomic(self._path(key)) as partial:  # A full disk only costs compiling again.
-            partial.write_bytes(hashlib.sha256(contents).digest() + contents)
-
-    def flush(self) -> None:
-        for path in self._stem.parent.glob(f"{self._stem.name}-*.kernel"):
-            path.unlink(missing_ok=True)
+    def on_end(self, event: Any) -> None:
+        if event.kind == "numba:compiler_lock":
+            self._held.close()
+        elif event.data["dispatcher"] in _kernels and (folder := cache_folder()):
+            with suppress(OSError):  # The file system has no locks.
+                fcntl.flock(self._held.enter_context((folder / "lock").open("a")), fcntl.LOCK_EX)
 
 
-def _has_cache_hook(compiled: Any) -> bool:
-    """Whether Numba's private index is where `_KernelCache` replaces it, and is called in the same way."""
-    try:
-        index = compiled._cache._cache_file
-        arguments = [len(inspect.signature(method).parameters) for method in (index.load, index.save, index.flush)]
-        return arguments == [1, 2, 0] and callable(numba.core.serialize.dumps)
-    except AttributeError:
-        return False
+_kernels: set[object] = set()
+_saving = _SavingInTurn()
+event.register("numba:compile", _saving)
+event.register("numba:compiler_lock", _saving)
 
 
-@cache
-def _warn_of_plain_cache() -> None:
-    warnings.warn(
-        f"sievelab does not know the cache of Numba {numba.__version__}, and leaves it as it is. Jobs that compile at"
-        f" the same time can damage it: if they fail, delete {cache_folder()}.",
-        stacklevel=3,
-    )
-
-
-def kernel(function: Function) -> Function:
+def kernel(function: Function, fastmath: Any = FAST_MATH, forceinline: bool = False) -> Function:
     """Compile `function` at its first call. Mark every kernel with `@kernel`, in this folder."""
     folder, before = cache_folder(), _config.CACHE_DIR
     _config.CACHE_DIR = str(folder or "")
     try:
-        compiler = numba.njit(cache=folder is not None, fastmath=FAST_MATH, error_model="numpy", nogil=True)
-        compiled: Any = compiler(function)
+        options = {"fastmath": fastmath, "forceinline": forceinline, "error_model": "numpy", "nogil": True}
+        compiled = numba.njit(cache=folder is not None, **options)(function)
     finally:
         _config.CACHE_DIR = before
-    if folder and not _config.DISABLE_JIT:
-        if _has_cache_hook(compiled):
-            compiled._cache._cache_file = _KernelCache(folder / f"{function.__module__}.{function.__name__}")
-        else:
-            _warn_of_plain_cache()
+    _kernels.add(compiled)
     return cast(Function, compiled)
+
+
+def kernel_part(function: Function) -> Function:
+    """A kernel that is copied into those that call it.
+
+    A call would reach its own code in the process that compiles, but from the cache a copy that was optimised again
+    with the caller. The two may round differently, so that a first run would differ from later ones in the last bit.
+    """
+    return kernel(function, forceinline=True)
+
+
+def kernel_in_order(function: Function) -> Function:
+    """A `kernel_part` whose arithmetic is done as written.
+
+    For loops over tiny arrays: how near those lie in memory decides between a vectorised form and a plain one.
+    """
+    return kernel(function, fastmath=False, forceinline=True)

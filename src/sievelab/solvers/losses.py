@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sievelab.arrays import Indices, Mask, Matrix, Vector
-from sievelab.solvers.compiled import kernel
+from sievelab.solvers.compiled import kernel_part
 
 GAUSSIAN, BINOMIAL, MULTINOMIAL, COX = range(4)
 LEAST_EXPONENT = -300.0
@@ -29,6 +29,11 @@ class Loss(NamedTuple):
         gradient, curvature, state = np.empty(self.target.shape), np.empty(self.target.shape), new_state(self)
         stack = np.ascontiguousarray(scores)
         return np.array([evaluate(*self, sample_weights, each, gradient, curvature, state) for each in stack])
+
+    def gradient(self, scores: Matrix) -> Matrix:
+        gradient, curvature = np.empty((2, *scores.shape))
+        evaluate(*self, np.ones(scores.shape[1]), scores, gradient, curvature, new_state(self))
+        return gradient
 
 
 def gaussian(y: Vector) -> Loss:
@@ -54,7 +59,7 @@ def new_state(loss: Loss) -> Matrix:
     return np.zeros((rows + 4, n_samples + 1))
 
 
-@kernel
+@kernel_part
 def evaluate(
     family: int,
     target: Matrix,
@@ -126,7 +131,7 @@ def evaluate(
     return loss
 
 
-@kernel
+@kernel_part
 def multiply_hessian(family: int, risk_sets: Indices, curvature: Matrix, state: Matrix, change: Matrix) -> None:
     """Overwrite a change of the scores with the change of the gradient, where the loss was last evaluated."""
     rows, n = change.shape

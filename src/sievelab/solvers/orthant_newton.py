@@ -10,7 +10,7 @@ A coefficient belongs to a row of the scores and to a column of the design, and 
 import numpy as np
 
 from sievelab.arrays import Indices, Matrix, Vector
-from sievelab.solvers.compiled import kernel, unsigned
+from sievelab.solvers.compiled import kernel, kernel_part, unsigned
 from sievelab.solvers.losses import evaluate, multiply_hessian
 
 MOST_STEPS = 200
@@ -22,7 +22,7 @@ FORCING = 1e-4
 """A Newton step need not cut the estimated excess of the objective to less than this share."""
 
 
-@kernel
+@kernel_part
 def _combine(design: Matrix, row: Indices, column: Indices, size: int, values: Vector, scores: Matrix) -> None:
     """The scores that some coefficients give, from four columns at a time."""
     n = scores.shape[1]
@@ -44,7 +44,7 @@ def _combine(design: Matrix, row: Indices, column: Indices, size: int, values: V
             j += 1
 
 
-@kernel
+@kernel_part
 def _project(design: Matrix, row: Indices, column: Indices, size: int, by_sample: Matrix, out: Vector) -> None:
     """The transpose of `_combine`."""
     n, j = by_sample.shape[1], 0

@@ -1,57 +1,41 @@
-"""Cox's partial likelihood, with Breslow's treatment of tied times."""
+"""Tests of one column at a time by Cox's partial likelihood, and the baseline hazard. Tied times are as Breslow's."""
 
 import numpy as np
 
-from sievelab.arrays import Mask, Matrix, Vector, weighted_sums
-from sievelab.solvers.newton import Expansion
+from sievelab.arrays import Mask, Matrix, Vector
+from sievelab.solvers.compiled import kernel
+from sievelab.solvers.losses import Loss, cox
+from sievelab.solvers.newton import expand
 
 STEPS, LONGEST_STEP = 8, 3.0
 """Of the fit of one column: Newton's steps, and how far one may move two samples' scores apart."""
 
 
 class RiskSets:
-    """Who is at risk at each time of an event. Scores are logarithms of relative hazards."""
+    """The samples latest first, so that those at risk at any time come before all others."""
 
     def __init__(self, event: Mask, time: Vector) -> None:
-        self.event = event.astype(float)
-        self.times, self.deaths = np.unique(time[event], return_counts=True)
-        self._latest_first = np.argsort(-time, kind="stable")
-        self._last_at_risk = np.searchsorted(-time[self._latest_first], -self.times, "right") - 1
-        self._passed = np.searchsorted(self.times, time, "right")
+        self.rows = (-time).argsort(kind="stable")
+        self.event, self.time = event[self.rows], time[self.rows]
+        self.deaths = np.bincount((-self.time).searchsorted(-self.time, "right") - 1, self.event)
+        """The number of events at each time, at the last of its samples."""
+
+    @property
+    def times(self) -> Vector:
+        """Of the events, rising."""
+        return self.time[self.deaths > 0][::-1].copy()
 
     def cumulative_hazard(self, scores: Vector) -> Vector:
         """Breslow's estimate for a score of 0, at each of `times`."""
-        return np.cumsum(self.deaths / self._sums(np.exp(scores)))
-
-    def loss(self, scores: np.ndarray) -> np.ndarray:
-        """The negative logarithm of the partial likelihood, of each column of scores."""
-        scores = _bounded(scores)
-        return self.deaths @ np.log(self._sums(np.exp(scores))) - self.event @ scores
-
-    def expected(self, scores: np.ndarray) -> np.ndarray:
-        """Each sample's expected number of events. Less `event`, it is the gradient of the loss."""
-        risks = np.exp(_bounded(scores))
-        hazard = np.zeros((self.times.size + 1, *scores.shape[1:]))
-        np.cumsum((self.deaths / self._sums(risks).T).T, axis=0, out=hazard[1:])
-        return risks * hazard[self._passed]
-
-    def expansion(self, scores: Vector, Z: Matrix) -> Expansion:
-        """The loss, with its derivatives by the coefficients of the columns Z."""
-        risks, expected = np.exp(_bounded(scores))[:, None], self.expected(scores)
-        means = self._sums(risks * Z) / self._sums(risks)
-        hessian = (Z.T * expected) @ Z - (means.T * self.deaths) @ means
-        return float(self.loss(scores)), (expected - self.event) @ Z, hessian
+        died = self.deaths > 0
+        return np.cumsum((self.deaths[died] / np.cumsum(np.exp(scores[self.rows]))[died])[::-1])
 
     def score_tests(self, X: Matrix) -> Vector:
         """For each column alone, the score at a coefficient of 0 over its standard deviation; 0 where it has none.
 
         The variance is that of drawing tied events without replacement, as in the log-rank test.
         """
-        X = X - X[self._latest_first[0]]  # Exact zeros for a column that is constant among those at risk.
-        at_risk = self._last_at_risk + 1.0
-        means, squares = self._sums(X) / at_risk[:, None], self._sums(X * X) / at_risk[:, None]
-        variance = weighted_sums(self.deaths * (at_risk - self.deaths) / np.maximum(at_risk - 1, 1), squares - means**2)
-        score = weighted_sums(self.event, X) - weighted_sums(self.deaths.astype(float), means)
+        score, variance = _score_tests(np.ascontiguousarray(X[self.rows], float), self.event, self.deaths)
         return score / np.sqrt(np.where(variance > 0, variance, np.inf))
 
     def likelihood_ratios(self, X: Matrix) -> Vector:
@@ -59,21 +43,37 @@ class RiskSets:
 
         Newton's steps are bounded and few, so a column that orders the events perfectly gets less than its limit.
         """
-        X = X - X.mean(axis=0)
-        beta, longest = np.zeros(X.shape[1]), LONGEST_STEP / np.maximum(np.ptp(X, axis=0), 1e-300)
+        columns = np.ascontiguousarray((X - X.mean(axis=0))[self.rows].T)
+        longest = LONGEST_STEP / np.maximum(np.ptp(columns, axis=1), 1e-300)
+        return np.maximum(2 * _gains(cox(self.event, self.time), columns, longest), 0)
+
+
+@kernel
+def _score_tests(X: Matrix, event: Mask, deaths: np.ndarray) -> tuple[Vector, Vector]:
+    width = X.shape[1]
+    sums, squares, score, variance = np.zeros(width), np.zeros(width), np.zeros(width), np.zeros(width)
+    for i in range(1, len(X)):
+        died, tied, share = 1.0 * event[i], deaths[i], 1 / (i + 1)
+        draws = tied * (i + 1 - tied) / i
+        for j in range(width):
+            x = X[i, j] - X[0, j]  # Exact zeros for a column that is constant among those at risk.
+            sums[j] += x
+            squares[j] += x * x
+            score[j] += died * x - tied * share * sums[j]
+            variance[j] += draws * (share * squares[j] - (share * sums[j]) ** 2)
+    return score, variance
+
+
+@kernel
+def _gains(loss: Loss, columns: Matrix, longest: Vector) -> Vector:
+    gains = np.empty(len(columns))
+    for j in range(len(columns)):
+        beta = np.zeros(1)
+        value, gradient, hessian = expand(loss, columns[j : j + 1], beta, 0.0)
+        gains[j] = value
         for _ in range(STEPS):
-            scores = X * beta
-            risks, weighted = np.exp(_bounded(scores)), self.expected(scores) * X
-            means = self._sums(risks * X) / self._sums(risks)
-            curvature = (weighted * X).sum(axis=0) - self.deaths @ means**2
-            slope = self.event @ X - weighted.sum(axis=0)
-            beta += np.clip(slope / np.where(curvature > 0, curvature, np.inf), -longest, longest)
-        return np.maximum(2 * (self.loss(np.zeros(len(X))) - self.loss(X * beta)), 0)
-
-    def _sums(self, values: np.ndarray) -> np.ndarray:
-        return np.cumsum(values[self._latest_first], axis=0)[self._last_at_risk]
-
-
-def _bounded(scores: np.ndarray) -> np.ndarray:
-    """Shifted and floored, so that no sum of their exponentials overflows or vanishes."""
-    return np.maximum(scores - scores.max(axis=0), -300)
+            if hessian[0, 0] > 0:
+                beta[0] -= min(max(gradient[0] / hessian[0, 0], -longest[j]), longest[j])
+            value, gradient, hessian = expand(loss, columns[j : j + 1], beta, 0.0)
+        gains[j] -= value
+    return gains

@@ -1,8 +1,11 @@
 """A results folder's own record of its files: the checksum of each, and a hash of what it was made from."""
 
+import fcntl
 import hashlib
 import json
+import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,6 +13,7 @@ from typing import Any
 from sievelab.errors import SievelabError
 from sievelab.storage.atomic import write_text
 
+NAME = "ledger.jsonl"
 VERSION = 2
 """Of a line. One without a version is of the first, which names code by import path."""
 
@@ -29,9 +33,9 @@ class Ledger:
     """One JSON line is appended for each file that is made, so a run that dies loses one line at most."""
 
     def __init__(self, folder: Path) -> None:
-        self.path = folder / "ledger.jsonl"
+        self.path = folder / NAME
         self.entries: dict[str, Entry] = {}
-        lines = self.path.read_bytes().splitlines(keepends=True) if self.path.is_file() else []
+        lines = self.path.read_bytes().splitlines() if self.path.is_file() else []
         for line in lines:
             try:
                 fields = {"version": 1} | json.loads(line)
@@ -44,19 +48,27 @@ class Ledger:
                     f"{self.path}: version {version} is from a later sievelab; this one reads {VERSION}"
                 )
         self._lines = len(lines)
-        self._cut_short = bool(lines) and not lines[-1].endswith(b"\n")
 
     def record(self, entry: Entry) -> None:
-        with self.path.open("a", encoding="utf-8") as stream:
-            stream.write("\n" * self._cut_short + _line(entry))
-        self.entries[entry.file], self._cut_short = entry, False
+        append(self.path.parent, [entry])
+        self.entries[entry.file] = entry
         self._lines += 1
 
     def compact(self) -> None:
         """Drop the lines that later ones have replaced."""
         if self._lines > len(self.entries):
             write_text(self.path, "".join(_line(self.entries[file]) for file in sorted(self.entries)))
-            self._lines, self._cut_short = len(self.entries), False
+            self._lines = len(self.entries)
+
+
+def append(folder: Path, entries: Sequence[Entry]) -> None:
+    """Add lines to a folder's ledger without reading it. Jobs on several hosts may do so at once."""
+    with (folder / NAME).open("a+b") as stream:
+        with suppress(OSError):  # The file system has no locks.
+            fcntl.flock(stream, fcntl.LOCK_EX)
+        stream.seek(max(stream.seek(0, os.SEEK_END) - 1, 0))
+        cut_short = stream.read(1) not in (b"", b"\n")
+        stream.write(("\n" * cut_short + "".join(map(_line, entries))).encode())
 
 
 def _line(entry: Entry) -> str:

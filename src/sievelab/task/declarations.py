@@ -6,6 +6,7 @@ from typing import Literal, TypeVar
 from sievelab.task.outcomes import KINDS, Kind
 
 Code = TypeVar("Code")
+Keyword = Literal["class_weight", "counts", "groups", "batches", "covariates", "values", "depths", "reads"]
 
 
 @dataclass(frozen=True)
@@ -20,8 +21,9 @@ class Takes:
         Whether X may be a sparse matrix.
     keywords : tuple of str, default=()
         What a selector is passed, where the pipeline has it: "class_weight"; "counts", which is true for logarithms of
-        counts; and, with a row for each sample, "groups" and "batches" as codes, "covariates" as a coded matrix, and
-        "values", which is X before batch adjustment and standardisation.
+        counts; and, with a row for each sample, "groups" and "batches" as codes, "covariates" as a coded matrix,
+        "values", which is X before batch adjustment and standardisation, "depths", the size factors by which samples
+        were scaled, and "reads", the counts as they were given.
     independent_samples : bool, default=False
         It counts each row as evidence, as a test does, so the samples of one group and class are averaged for it.
 
@@ -34,7 +36,7 @@ class Takes:
 
     outcomes: tuple[Kind, ...] = ("binary",)
     sparse: bool = False
-    keywords: tuple[Literal["class_weight", "counts", "groups", "batches", "covariates", "values"], ...] = ()
+    keywords: tuple[Keyword, ...] = ()
     independent_samples: bool = False
 
     def __call__(self, code: Code) -> Code:

@@ -1,5 +1,7 @@
 """Every division of samples into parts. A group of samples is never divided."""
 
+from operator import lt
+
 import numpy as np
 
 from sievelab.arrays import Indices, Mask
@@ -14,17 +16,24 @@ FEWEST_UNITS = 3
 
 def assign_folds(strata: np.ndarray, rng: np.random.Generator, groups: Indices | None = None) -> Indices:
     """A fold for each sample. The strata are dealt out evenly."""
-    unit = np.arange(strata.size) if groups is None else np.unique(groups, return_inverse=True)[1]
-    order = _shuffled_by(rng, np.arange(unit.max() + 1), _means(strata, unit))
-    return (np.argsort(order) % FOLDS)[unit]
+    unit = np.arange(strata.size) if groups is None else np.unique(groups).searchsorted(groups)
+    mix = _means(strata, unit)
+    return (_shuffled_by(rng, np.arange(mix.size), mix).argsort() % FOLDS)[unit]
+
+
+def training_sets(y: Outcome, rng: np.random.Generator, groups: Indices | None = None) -> Mask:
+    """Folds x samples: each fold's training rows, but for a fold that leaves no training sample of some stratum."""
+    strata = y.strata
+    folds, totals = assign_folds(strata, rng, groups), np.bincount(strata)
+    tested = np.bincount(folds * totals.size + strata, minlength=FOLDS * totals.size).reshape(FOLDS, -1).tolist()
+    needed = [total or 1 for total in totals.tolist()]
+    usable = [fold for fold, counts in enumerate(tested) if any(counts) and all(map(lt, counts, needed))]
+    return folds != np.array(usable)[:, None]
 
 
 def inner_folds(y: Outcome, rng: np.random.Generator, groups: Indices | None = None) -> list[tuple[Indices, Indices]]:
-    """The training and test rows of each fold, but for a fold that leaves no training sample of some stratum."""
-    strata = y.strata
-    folds = assign_folds(strata, rng, groups)
-    parts = [(np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)) for fold in np.unique(folds)]
-    return [(train, test) for train, test in parts if np.unique(strata[train]).size == np.unique(strata).size]
+    """The training and test rows of each of the `training_sets`."""
+    return [(np.flatnonzero(train), np.flatnonzero(~train)) for train in training_sets(y, rng, groups)]
 
 
 def holdout(task: Task, fraction: float, rng: np.random.Generator) -> Mask:

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 from sievelab.arrays import BLOCK, Matrix
 from sievelab.errors import SievelabError
 from sievelab.storage.tables import opened, write_parts
-from sievelab.task.outcomes import Classes, Continuous, Outcome, Survival
+from sievelab.task.outcomes import OUTCOMES
 from sievelab.task.task import Task
 
 NAMES_KEY = b"sievelab.dataset"
@@ -19,17 +19,17 @@ COVARIATE = "covariate:"
 
 def write_task(path: Path, task: Task) -> None:
     values = pa.array(np.ascontiguousarray(task.X, dtype=np.float64).ravel())
+    stored, facts = task.outcome.store()
     columns = {
         "sample_id": pa.array(task.sample_ids, pa.string()),
-        **{name: pa.array(column) for name, column in _outcome_columns(task.outcome).items()},
+        **{name: pa.array(column) for name, column in stored.items()},
         **{COVARIATE + name: pa.array(column) for name, column in task.covariates.items()},
         # Parquet cannot hold lists of a fixed size of zero.
         "values": pa.FixedSizeListArray.from_arrays(values, task.X.shape[1] or 1),
     }
     optional = {"group": task.groups, "batch": task.batches, "held_out": task.held_out}
     columns |= {name: pa.array(column) for name, column in optional.items() if column is not None}
-    names = {"name": task.name, "classes": task.classes, "feature_names": task.feature_names}
-    names |= {"horizon": task.outcome.horizon} if isinstance(task.outcome, Survival) else {}
+    names = {"name": task.name, "outcome": task.outcome.family, "feature_names": task.feature_names, **facts}
     table, step = pa.table(columns, metadata={NAMES_KEY: json.dumps(names)}), max(BLOCK // (task.X.shape[1] or 1), 1)
     write_parts(path, table.schema, (table.slice(start, step) for start in range(0, len(table) or 1, step)))
 
@@ -43,9 +43,13 @@ def read_task(path: Path) -> Task:
         table = file.read([name for name in schema.names if name != "values"], use_threads=False)
         X = _matrix(file, len(names["feature_names"]))
     cells = {name: tuple(table[name].to_pylist()) for name in table.column_names}
+    # Files that do not name their outcome have one of these three.
+    family = names.get("outcome") or (
+        "classes" if "label" in cells else "survival" if "time" in cells else "continuous"
+    )
     return Task(
         X=X,
-        outcome=_outcome(cells, tuple(names["classes"]), names.get("horizon")),
+        outcome=OUTCOMES[family].restore(cells, names),
         name=names["name"],
         feature_names=tuple(names["feature_names"]),
         sample_ids=cells["sample_id"],
@@ -56,20 +60,6 @@ def read_task(path: Path) -> Task:
         },
         held_out=np.array(cells["held_out"], dtype=np.bool_) if "held_out" in cells else None,
     )
-
-
-def _outcome_columns(outcome: Outcome) -> dict[str, np.ndarray]:
-    if isinstance(outcome, Classes):
-        return {"label": outcome.target.astype(np.int8 if outcome.kind == "binary" else np.int32)}
-    return vars(outcome) if isinstance(outcome, Continuous) else {"event": outcome.event, "time": outcome.time}
-
-
-def _outcome(cells: dict[str, tuple], classes: tuple[str, ...], horizon: float | None) -> Outcome:
-    if classes:
-        return Classes(np.array(cells["label"], np.intp).clip(0), classes)
-    if "target" in cells:
-        return Continuous(np.array(cells["target"]))
-    return Survival(np.array(cells["event"]), np.array(cells["time"]), horizon)
 
 
 def _matrix(file: pq.ParquetFile, features: int) -> Matrix:

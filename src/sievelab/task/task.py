@@ -62,7 +62,7 @@ class Task:
 
     @property
     def classes(self) -> tuple[str, ...]:
-        return self.outcome.names if isinstance(self.outcome, Classes) else ()
+        return self.outcome.names
 
     @property
     def units(self) -> Indices:

@@ -3,12 +3,12 @@ import pandas as pd
 import pytest
 
 from sievelab.errors import SievelabError
-from sievelab.evaluation import splits
-from sievelab.evaluation.measures import measured
-from sievelab.evaluation.seeds import generator
+from sievelab.resampling import splits
+from sievelab.resampling.arms import Arm
+from sievelab.resampling.measures import measured
+from sievelab.resampling.seeds import generator
 from sievelab.runtime.config import load_settings
 from sievelab.runtime.pipelines import learner, pipelines
-from sievelab.studies.atlas.arms import Arm
 from sievelab.studies.atlas.fitting import fit_arms
 from sievelab.studies.atlas.plan import STANDARD, AtlasPlan
 from sievelab.studies.atlas.settings import AtlasSettings

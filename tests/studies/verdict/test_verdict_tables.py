@@ -3,12 +3,14 @@ import pytest
 from pydantic import ValidationError
 
 import sievelab
-from sievelab.evaluation.measures import measured
-from sievelab.evaluation.seeds import derive_seed, generator
-from sievelab.models.model import Identity, Logistic, Model
+from sievelab.learners.parts.model import Model
+from sievelab.resampling.measures import measured
+from sievelab.resampling.seeds import derive_seed, generator
 from sievelab.studies.verdict.populations import SHARED, Population
 from sievelab.studies.verdict.settings import Cell
 from sievelab.studies.verdict.trials import judged_tables
+from sievelab.task.outcomes.classes import Logistic
+from sievelab.task.outcomes.continuous import Identity
 
 
 @pytest.mark.parametrize(
@@ -37,7 +39,8 @@ def test_a_table_gets_the_answer_of_evaluate():
     (row,) = judged_tables("cell", cell, [4], {"seed": 7})
     table = Population(cell).table(generator(seed, "table"))
     labels = np.array(table.classes)[table.outcome.codes]
-    result = sievelab.evaluate(table.X, labels, positive="c1", methods=["none"], splits=3, seed=seed, progress=False)
+    options = {"positive": "c1", "methods": ["none"], "normalize": "none", "splits": 3, "seed": seed}
+    result = sievelab.evaluate(table.X, labels, progress=False, **options)
     adaptive = result.performance.set_index("learner").loc["adaptive"]
     assert (row["signal"], row["selection"]) == (result.answer["signal"], result.answer["selection"])
     assert [row["error"], row["auc_low"], row["brier_high"]] == pytest.approx(

@@ -1,19 +1,14 @@
-"""What data/atlas.yaml says of each set."""
+"""What the catalogue says of each set of the atlas."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, Literal
 
-import yaml
-
-from sievelab.datasets.catalogue import FAST_LOADER
-from sievelab.datasets.names import listing
+from sievelab.datasets.catalogue import load_catalogue
 from sievelab.errors import SievelabError
-from sievelab.locations import WORKFLOW_ROOT
+from sievelab.names import listing
 from sievelab.task.outcomes import Kind
-
-DECLARATIONS = WORKFLOW_ROOT / "data" / "atlas.yaml"
 
 
 @dataclass(frozen=True)
@@ -25,7 +20,7 @@ class Declaration:
     outcome: Kind
     assay: str
     entry: str
-    """The entry of the catalogue that holds its files; by default, the one of its own name."""
+    """The entry of the catalogue that holds its files."""
     values: str
     """The table of measurements."""
     shape: Sequence[int]
@@ -79,8 +74,11 @@ class Declaration:
 
 @cache
 def declarations() -> Mapping[str, Declaration]:
-    document = yaml.load(DECLARATIONS.read_bytes(), FAST_LOADER)
-    return {name: Declaration(name, **{"entry": name, **fields}) for name, fields in document.items()}
+    return {
+        name: Declaration(name, entry=holder, **fields)
+        for holder, entry in load_catalogue().items()
+        for name, fields in entry.sets.items()
+    }
 
 
 def declaration(name: str) -> Declaration:

@@ -9,6 +9,7 @@ import numpy as np
 import yaml
 
 from sievelab.arrays import Mask
+from sievelab.datasets.acquire import acquire
 from sievelab.datasets.atlas.declarations import declaration
 from sievelab.datasets.catalogue import load_catalogue
 from sievelab.datasets.status import Status
@@ -54,15 +55,12 @@ def load_atlas_set(
     >>> golub = load_atlas_set("golub_leukemia")  # doctest: +SKIP
     >>> X, y = golub.task.X, golub.task.y  # doctest: +SKIP
     """
-    from sievelab.datasets.acquire import acquire
-
-    entry = load_catalogue()[declaration(name).entry]
-    defaults = default_settings()
+    entry, defaults = declaration(name).entry, default_settings()
     status = acquire(
         entry,
+        load_catalogue()[entry],
         defaults["search_paths"] if search_paths is None else search_paths,
         Path(download_dir or defaults["download_dir"]),
-        attempt=0,
         timeout=defaults["timeout"],
         retries=defaults["retries"],
     )

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sievelab.datasets.status import Status, read_verified
+from sievelab.datasets.status import Status, verified_copy
 
 COMPRESSIONS = {"gz": "gzip", "bz2": "bz2"}
 
@@ -16,7 +16,7 @@ COMPRESSIONS = {"gz": "gzip", "bz2": "bz2"}
 def read_tables(status: Status) -> dict[str, pd.DataFrame]:
     tables: dict[str, pd.DataFrame] = {}
     for file in status.files:
-        contents, ending = read_verified(status, file), file.rpartition(".")[2]
+        contents, ending = verified_copy(status, file)[1], file.rpartition(".")[2]
         if ending in ("rda", "RData"):
             tables |= _members(_r_variables(contents), "")
         elif ending == "xlsx":

@@ -1,65 +1,47 @@
 """Tables that give the gene symbol of each probe."""
 
-from sievelab.datasets.names import listing
+import os
+
 from sievelab.datasets.read_options import ReadOptions
-from sievelab.datasets.readers import delimited, vocabulary
-from sievelab.datasets.readers.formats import MAGIC, detect_format, open_grid
+from sievelab.datasets.readers import vocabulary
+from sievelab.datasets.readers.formats import open_grid
 from sievelab.datasets.readers.source import Source
 from sievelab.datasets.readers.trimming import split_header, trim
+from sievelab.names import listing
 
 SYMBOLS = (
-    "genesymbol",
-    "symbol",
-    "hgncsymbol",
-    "genesymbols",
-    "hugosymbol",
-    "mgisymbol",
-    "externalgenename",
-    "ilmngene",
-    "genename",
-    "gene",
+    *("genesymbol", "symbol", "hgncsymbol", "genesymbols", "hugosymbol", "mgisymbol", "externalgenename", "ilmngene"),
+    *("genename", "gene"),
 )
 """Headings of the symbols, in order of preference."""
 UNKNOWN = ("", "---", "NA", "N/A", "#N/A")
 
 
-def read_symbols(source: Source) -> dict[str, str]:
-    options = ReadOptions(decimal="point")
-    if detect_format(source) in MAGIC:
-        grid = open_grid(source, options)
-    else:  # GEO's platform files wrap the table in lines that start with ^, ! or #.
-        lines = source.lines
-        start = next((place for place, line in enumerate(lines) if line.strip() and line[0] not in "^!#"), 0)
-        stop = next((place for place, line in enumerate(lines) if line.startswith("!platform_table_end")), None)
-        grid = delimited.read_grid(source, options, start, stop)
+def read_annotation(path: str | os.PathLike[str]) -> dict[str, str]:
+    """The gene symbol of each probe that has one, from two columns or from a table like GEO's for a platform."""
+    grid = open_grid(Source.open(path), ReadOptions(decimal="point"))
     rows, columns = trim(grid)
-    grid.lengths.clip(min=grid.values.shape[1], out=grid.lengths, where=grid.lines > grid.lines[rows[0]])
-    words = [vocabulary.word(cell) for cell in grid.row(rows[0])]
-    named = grid.named or vocabulary.names_ids(grid.row(rows[0])[columns[0]]) or not set(SYMBOLS).isdisjoint(words)
+    grid.lengths[rows[1:]] = grid.lengths[rows[1:]].clip(min=grid.values.shape[1])  # GEO omits empty cells at the end.
+    top = grid.cells(rows[0], columns.tolist())
+    named = grid.named or vocabulary.names_ids(top[0]) or not set(SYMBOLS).isdisjoint(map(vocabulary.word, top))
     table = split_header(grid, rows, columns, 0 if named else None)
-    headings = {vocabulary.word(table.name(column)): int(column) for column in columns[::-1]}
-    symbol = next((headings[name] for name in SYMBOLS if name in headings), None)
-    if columns.size == 2 and (symbol is None or vocabulary.word(table.name(symbol)) == "gene"):
-        symbol = symbol if symbol is not None and "probe" in "".join(words) else int(columns[1])
+    symbol = next((j for name in SYMBOLS for j, word in table.words.items() if word == name), None)
+    if (
+        columns.size == 2
+        and table.words.get(symbol or columns[0]) not in SYMBOLS[:-1]
+        and "probe" not in top[1].lower()
+    ):
+        symbol = int(columns[1])
     if symbol is None or columns.size < 2:
-        raise source.error(
-            "expected two columns (probe, symbol), or a column named 'Gene Symbol', "
-            f"but found {listing(map(table.name, columns))}."
+        raise grid.source.error(
+            f"needs two columns (probe, symbol), or one named 'Gene Symbol'. It has {listing(top)}."
         )
-    others = [int(column) for column in columns if column != symbol]
-    probe = next(
-        (
-            column
-            for column in others
-            if not vocabulary.is_serial(table.numbers(column)) or (table.header and table.header[column])
-        ),
-        others[0],
-    )
-    texts = table.texts([probe, symbol])
-    found: dict[str, list[str]] = {}
-    for name, gene in zip(texts[probe], texts[symbol], strict=True):
-        if name and gene not in UNKNOWN and gene not in found.setdefault(name, []):
-            found[name].append(gene)
+    # R's row numbers have no heading.
+    probe = min(table.columns_except([symbol]), key=lambda j: not top[0] and vocabulary.is_serial(table.numbers(j)))
+    found: dict[str, dict[str, None]] = {}
+    for name, gene in zip(*table.texts([probe, symbol]).values(), strict=True):
+        if name and gene not in UNKNOWN:
+            found.setdefault(name, {})[gene] = None
     if not found:
-        raise source.error("gives no probe a symbol.")
+        raise grid.source.error("gives no probe a symbol.")
     return {name: " /// ".join(genes) for name, genes in found.items()}

@@ -1,27 +1,24 @@
 """Weka's ARFF, dense and sparse. SciPy's reader is of no use here: it lacks strings and sparse rows."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
 
 from sievelab.datasets.dataset import Dataset
-from sievelab.datasets.names import class_key, find_name, listing
 from sievelab.datasets.readers import vocabulary
-from sievelab.datasets.readers.grid import Grid
-from sievelab.datasets.readers.layout import without_ignored
-from sievelab.datasets.readers.numbers import Notation, strings
+from sievelab.datasets.readers.numbers import parse, spell, strings
 from sievelab.datasets.readers.request import Request
-from sievelab.datasets.readers.samples_in_rows import samples_in_rows
 from sievelab.datasets.readers.source import Source
-from sievelab.datasets.readers.sparse import assemble, read_pairs
-from sievelab.datasets.readers.table import Table
+from sievelab.datasets.readers.sparse import assemble
+from sievelab.names import by_name, class_key, find_name, listing
 
 QUOTED = r"""'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+\""""
 ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({QUOTED}|[^\s{{]+)\s*(numeric|real|integer|string|date|relational|\{{).*")
 TOKEN = re.compile(rf"{QUOTED}|%.*|[{{}},]|[^\s{{}},%]+")
 MARKS = re.compile(r"""['"%{]""")
+KINDS = {"{": "nominal", "string": "text", "date": "text", "relational": "text"}
 WEIGHTS = "The file gives its samples weights, which are not used."
 Row = list[str] | dict[int, str]
 
@@ -33,6 +30,14 @@ class Attribute:
     """'numeric', 'nominal' or 'text'."""
     levels: tuple[str, ...] = ()
 
+    @property
+    def omitted(self) -> str:
+        """What a sparse row leaves out."""
+        return self.levels[0] if self.levels else "0" * (self.kind == "numeric")
+
+    def is_number(self, sparse: bool) -> bool:
+        return self.kind != "text" and all(map(str.isdecimal, self.levels)) and (self.omitted == "0" or not sparse)
+
 
 def read(source: Source, request: Request) -> Dataset:
     """The class is the nominal attribute so named, or else the last one if that is nominal, as in Weka."""
@@ -41,22 +46,48 @@ def read(source: Source, request: Request) -> Dataset:
     rows = {number: row for number, line in lines if (row := _read_row(source, line, number)) != []}
     if not rows:
         raise source.error("has no rows after @data.")
-    nominal = [attribute.name for attribute in attributes if attribute.kind == "nominal"]
-    target = find_name("class", nominal) or (attributes[-1].name if attributes[-1].kind == "nominal" else None)
-    if request.label is None and request.label_count is None:
-        request = replace(request, label=target)
+    names, nominal = [a.name for a in attributes], [a.name for a in attributes if a.kind == "nominal"]
+    target = find_name("class", nominal) or (names[-1] if attributes[-1].kind == "nominal" else None)
+    sparse, asked = any(isinstance(row, dict) for row in rows.values()), [target, request.options.id_column]
+    asked = [find_name(name, names) for name in (*asked, *request.sample_fields, *request.options.ignore) if name]
+    if not nominal and not request.label:
+        asked += [
+            name
+            for name in names
+            if name.casefold() in vocabulary.CLASS_NAMES
+            or (name == names[-1] and name.casefold() in vocabulary.GROUPING_NAMES)
+        ]
+    about: dict[int, list[str]] = {
+        j: [] for j, a in enumerate(attributes) if a.name in asked or not a.is_number(sparse)
+    }
+    notation, values = request.options.notation, []
     for number, row in rows.items():
         if isinstance(row, list) and len(row) != len(attributes):
             raise source.error(f"has {len(row):,} values for {len(attributes):,} attributes.", number)
-    sparse = any(isinstance(row, dict) for row in rows.values())
-    attributes = [replace(a, kind="text") if a.name == target else a for a in attributes]
-    data = (_read_sparse if sparse else _read_dense)(source, request, attributes, rows)
-    for attribute in attributes:
-        if attribute.name == data.label and attribute.levels:
-            allowed = {"?", "", *map(class_key, attribute.levels)}
-            if strange := {cell for cell in data.sample_info[attribute.name] if class_key(cell) not in allowed}:
-                raise source.error(f"{listing(sorted(strange))} is not a declared value of {attribute.name!r}.")
-    return data
+        entries = row if isinstance(row, dict) else dict(enumerate(row))
+        for place, cells in about.items():
+            cells.append(entries.pop(place, attributes[place].omitted).strip())
+        indices, (numbers, text, _) = np.array(list(entries)), parse(strings(list(entries.values())), notation)
+        if text.any() and (place := indices[text.argmax()]) < len(names):
+            raise source.error(f"{entries[place]!r} in column {place + 1} ({names[place]!r}) is not a number.", number)
+        values.append((number, indices, numbers))
+    X = assemble(source, values, len(attributes), first=0)
+    # A numeric attribute is a feature, unless it is plainly an id.
+    for place in (j for j in {0, len(names) - 2, len(names) - 1} - {-1, *about} if vocabulary.names_ids(names[j])):
+        ids = X[:, [place]].toarray().ravel()
+        if vocabulary.are_distinct_integers(ids) and (names[place].lower().endswith("id") or request.label_names):
+            about[place] = list(map(spell, ids))
+    info = by_name((names[place], about[place]) for place in sorted(about))
+    for attribute in (a for a in attributes if a.levels and a.name in info):
+        if strange := set(map(class_key, info[attribute.name])) - {"?", "", *map(class_key, attribute.levels)}:
+            raise source.error(f"{listing(sorted(strange))} is not a declared value of {attribute.name!r}.")
+    label = find_name(request.label or ("" if request.label_count else target or ""), info)
+    distinct = [name for name, cells in info.items() if name not in asked and len(set(cells)) == len(cells) > 1]
+    id_column = find_name(request.options.id_column or max(distinct, key=vocabulary.names_ids, default=""), info)
+    source.notes += [f"Not taken as features: {listing(info)}."] * bool(info)
+    features = [place for place in range(len(names)) if place not in about]
+    X = X[:, features] if sparse else X[:, features].toarray()
+    return Dataset(X, None, tuple(names[j] for j in features), info.get(id_column or "", ()), info, label=label)
 
 
 def _read_header(source: Source) -> tuple[list[Attribute], int]:
@@ -67,9 +98,7 @@ def _read_header(source: Source) -> tuple[list[Attribute], int]:
         if line[:5].lower() == "@data" and attributes:
             return attributes, number
         if found := ATTRIBUTE.fullmatch(line):
-            kind = {"{": "nominal", "string": "text", "date": "text", "relational": "text"}.get(
-                found[2].lower(), "numeric"
-            )
+            kind = KINDS.get(found[2].lower(), "numeric")
             levels = _cells(_tokens(line[found.end(2) :])[:-1]) if kind == "nominal" else []
             attributes += [] if depth else [Attribute(_unquote(found[1]), kind, tuple(levels))]
             depth += found[2].lower() == "relational"
@@ -95,64 +124,6 @@ def _read_row(source: Source, line: str, number: int) -> Row:
     if tokens[-1] != "}" or 2 * len(set(indices)) != len(words):
         raise source.error("expected a row of the form {index value, index value}, with each index once.", number)
     return dict(zip(indices, map(_unquote, words[1::2]), strict=True))
-
-
-def _read_dense(source: Source, request: Request, attributes: list[Attribute], rows: dict[int, Row]) -> Dataset:
-    cells = [row for row in rows.values() if isinstance(row, list)]
-    notation = Notation.infer(source, replace(request.options, decimal="point"), [], ".")
-    values, text = (np.array(side) for side in zip(*(notation.parse(strings(row)) for row in cells), strict=True))
-    described = [place for place, attribute in enumerate(attributes) if attribute.kind == "text"]
-    values[:, described], text[:, described] = np.nan, True
-    lines, lengths = np.array(list(rows)), np.full(len(rows), len(attributes))
-    grid = Grid(source, values, text, lines, lengths, lambda row, wanted: [cells[row][j].strip() for j in wanted])
-    table = Table(grid, [attribute.name for attribute in attributes], np.arange(len(rows)), np.arange(len(attributes)))
-    # A numeric attribute is a feature, unless it is plainly an id, or the class of a file that declares none.
-    unlabelled = not (request.label or any(attribute.levels for attribute in attributes))
-    declared = {
-        place
-        for place, a in enumerate(attributes)
-        if a.kind == "numeric"
-        and not (unlabelled and (a.name.casefold() in vocabulary.CLASS_NAMES or place in table.grouping_columns[-1:]))
-        and not (_is_id(a.name, request) and vocabulary.are_distinct_integers(table.numbers(place)))
-    }
-    return samples_in_rows(without_ignored(table, request.options.ignore), request, declared)
-
-
-def _is_id(name: str, request: Request) -> bool:
-    return vocabulary.names_ids(name) and (vocabulary.word(name).endswith("id") or bool(request.label_names))
-
-
-def _read_sparse(source: Source, request: Request, attributes: list[Attribute], rows: dict[int, Row]) -> Dataset:
-    """An omitted value is 0, or a nominal attribute's first."""
-    names = [attribute.name for attribute in attributes]
-    asked = {find_name(name, names) for name in (*request.sample_fields, request.options.id_column or "")}
-    aside = {
-        place: a.levels[0] if a.levels else "0" if a.kind == "numeric" else ""
-        for place, a in enumerate(attributes)
-        if a.name in asked
-        or a.kind == "text"
-        or a.levels[:1] not in ((), ("0",))
-        or not all(map(str.isdecimal, a.levels))
-    }
-    missing = {"?", *request.options.missing}
-    values, descriptions = [], []
-    for number, row in rows.items():
-        entries = row if isinstance(row, dict) else dict(enumerate(map(str.strip, row)))
-        descriptions.append(aside | {index: value for index, value in entries.items() if index in aside})
-        pairs = [f"{index}:{'nan' if x in missing else x}" for index, x in entries.items() if index not in aside]
-        values.append((number, *read_pairs(source, number, " ".join(pairs))))
-    features = [place for place in range(len(attributes)) if place not in aside]
-    info = {names[place]: tuple(row[place] for row in descriptions) for place in aside}
-    if info:
-        source.notes.append(f"Not taken as features: {listing(info)}.")
-    return Dataset(
-        X=assemble(source, values, len(attributes), first=0)[:, features],
-        y=None,
-        feature_names=tuple(names[place] for place in features),
-        sample_ids=info.get(find_name(request.options.id_column or "", info) or "", ()),
-        sample_info=info,
-        label=find_name(request.label, info) if request.label else None,
-    )
 
 
 def _tokens(line: str) -> list[str]:

@@ -2,22 +2,22 @@
 
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
+from statistics import mode
 
 import numpy as np
 
-from sievelab.arrays import Vector
 from sievelab.datasets.dataset import Dataset
 from sievelab.datasets.matching import match_ids
-from sievelab.datasets.names import counted, listing
 from sievelab.datasets.read_options import ReadOptions
 from sievelab.datasets.readers import vocabulary
-from sievelab.datasets.readers.controls import without_controls
+from sievelab.datasets.readers.controls import control_features, marking_columns
 from sievelab.datasets.readers.delimited import read_grid
+from sievelab.datasets.readers.grid import Grid
 from sievelab.datasets.readers.layout import without_ignored
 from sievelab.datasets.readers.limits import check_shape
-from sievelab.datasets.readers.long_roles import named_column
 from sievelab.datasets.readers.request import Request
 from sievelab.datasets.readers.source import Source
 from sievelab.datasets.readers.table import Table
@@ -25,6 +25,7 @@ from sievelab.datasets.readers.trimming import split_header, trim
 from sievelab.datasets.readers.values import checked_values
 from sievelab.datasets.sample_files import KINDS, PACKED, sample_files
 from sievelab.errors import SievelabError
+from sievelab.names import counted, listing
 
 COUNTS = ("unstranded", "numreads", "estcounts", "expectedcount", "readcount", "count", "counts")
 """The column of raw counts, as the GDC, Salmon, kallisto, RSEM and NanoString name it."""
@@ -35,19 +36,12 @@ ENDING = re.compile(
     re.IGNORECASE,
 )
 ADVICE = "If it is not a sample, move it or name the samples' files with --pattern, as in --pattern '*.counts.txt'."
-
-
-@dataclass(frozen=True)
-class Sample:
-    source: Source
-    features: tuple[str, ...]
-    values: Vector
-    column: str
-    """The heading of the values, if they have one."""
-    width: int
+VOTERS = 7
+"""So many files settle whether there are titles and a header."""
 
 
 def read(source: Source, request: Request) -> Dataset:
+    """The layout is decided once, and every file must then have it."""
     folder, options = source.path, request.options
     if folder.is_dir():
         files, others = sample_files(folder, options.pattern, [request.label_path] if request.label_path else [])
@@ -56,111 +50,106 @@ def read(source: Source, request: Request) -> Dataset:
     if not files:
         sought = f"no file like {options.pattern!r}" if options.pattern else "no table of a sample"
         raise source.error(f"is a folder, and holds {sought}. Give a file, or name the samples' files with --pattern.")
-    first, annotation = _read_sample(files[0], options, annotated=True)
-    check_shape(folder, len(files), len(first.features))
-    X, headings = np.empty((len(files), len(first.features))), {}
-    for row, path in enumerate(files):
-        sample = _read_sample(path, options)[0] if row else first
-        X[row], headings[path] = _aligned(sample, first), sample.column
+    try:
+        grids = (read_grid(Source.open(path, options.encoding), options) for path in files)
+        voters = list(islice(grids, VOTERS))
+        titles, headed = mode(_count_titles(grid) for grid in voters), options.header
+        headed = 2 * sum(_has_header(grid, titles) for grid in voters) > len(voters) if headed is None else headed
+        first = _table(voters[0], titles, headed, options)
+        keys, value = _choose_columns(first, options)
+        names = _feature_names(first, keys)
+        check_shape(folder, len(files), len(names))
+        X, headings = np.empty((len(files), len(names))), []
+        for row, grid in enumerate(chain(voters, grids)):
+            table = _table(grid, titles, headed, options) if row else first
+            if table.columns.size != first.columns.size:
+                raise grid.source.error(f"has {table.columns.size} columns, but {files[0]} has {first.columns.size}.")
+            values = checked_values(table, np.array([value]), options)[:, 0]
+            X[row] = values[_align(_feature_names(table, keys), names, grid.source, files[0])]
+            headings.append(table.words[value])
+    except SievelabError as error:
+        raise SievelabError(f"{error} {ADVICE}") from None
     # The values are headed by their kind in every file, or by each file's own sample.
-    kinds = {vocabulary.word(heading) for heading in headings.values()}
-    if 1 < len(kinds) < len(files) or (len(kinds) > 1 and not kinds.isdisjoint({"", *COUNTS})):
-        odd = next(path for path in files if vocabulary.word(headings[path]) != vocabulary.word(first.column))
-        raise source.error(
-            f"the values are headed {headings[odd]!r} in {odd}, but {first.column!r} in {files[0]}. {ADVICE}"
-        )
+    if 1 < len(set(headings)) < len(files) or (len(set(headings)) > 1 and not set(headings).isdisjoint(COUNTS)):
+        path, odd = next(pair for pair in zip(files, headings, strict=True) if pair[1] != mode(headings))
+        raise source.error(f"the values are headed {odd!r} in {path}, but {mode(headings)!r} in others. {ADVICE}")
     paths = [path.relative_to(folder) for path in files]
     source.notes.append(f"Read {counted(len(files), 'file')}, one for each sample: {listing(map(str, paths), 3)}.")
     if others:
         left = listing((str(path.relative_to(folder)) for path in others), 5)
         source.notes.append(f"Not read as samples: {left}. --pattern picks the files.")
-    source.notes += first.source.notes
-    source.ignored = first.source.ignored
-    return Dataset(X, None, first.features, _sample_ids(paths, request), _places(paths), annotation)
+    source.notes += first.grid.source.notes
+    source.ignored = first.grid.source.ignored
+    about = first.texts([j for j in first.columns_except([*keys, value]) if first.wordy_columns[j]])
+    tops = tuple(path.parts[0] if len(path.parts) > 1 else "" for path in paths)
+    info = {"folder": tops} if 1 < len(set(tops)) < len(tops) else {}  # Subfolders may be classes or batches.
+    return Dataset(X, None, names, _sample_ids(paths, request), info, {first.name(j): about[j] for j in about})
 
 
-def _read_sample(
-    path: Path, options: ReadOptions, annotated: bool = False
-) -> tuple[Sample, dict[str, tuple[str, ...]]]:
-    """A file's values, and its other columns of text if they are asked for."""
-    try:
-        table = _table(Source.open(path, options.encoding), options)
-    except SievelabError as error:
-        raise SievelabError(f"{error} {ADVICE}") from None
-    source, columns = table.grid.source, table.columns.tolist()
-    words = {vocabulary.word(table.name(column)): column for column in columns}
-    keys = [named_column(table, name, "--feature-column") for name in options.feature_column]
-    keys = keys or [words["name"] if {"codeclass", "name"} <= words.keys() else columns[0]]
-    numeric = [
-        column
-        for column in columns
-        if column not in (*keys, columns[0])
-        and table.is_number[:, column].any()
-        and (len(columns) == 2 or not table.wordy_columns[column])
-        and (len(columns) == 2 or vocabulary.word(table.name(column)) not in vocabulary.ANNOTATION_NAMES)
-    ]
+def _count_titles(grid: Grid) -> int:
+    return int(np.searchsorted(_top_rows(grid), trim(replace(grid, source=Source(grid.source.path, b"")))[0][0]))
+
+
+def _top_rows(grid: Grid) -> list[int]:
+    """Without comments, of which each file may have its own. A header may be written as one."""
+    rows = [row for row in range(min(len(grid.values), 100)) if any(grid.row(row))]
+    whole = [row for row in rows if not grid.row(row)[0].startswith("#") or grid.text[row].all()]
+    return [row for row in whole if grid.lengths[row] > 1] or [0]
+
+
+def _has_header(grid: Grid, titles: int) -> bool:
+    """A header has a heading like 'gene' or none in its corner, text above numbers, or the file's own name."""
+    corner, *cells = grid.row(row := _top_rows(grid)[: titles + 1][-1])
+    named = not corner or (vocabulary.names_ids(corner) and not corner.isupper())  # NO and MRN are features.
+    above_numbers = grid.text[row, 1:] & ~np.isnan(grid.values[row:, 1:]).all(axis=0)
+    return named or bool(above_numbers.any()) or cells[-1:] == [ENDING.sub("", grid.source.path.name)]
+
+
+def _table(grid: Grid, titles: int, headed: bool, options: ReadOptions) -> Table:
+    table = split_header(grid, *trim(grid, _top_rows(grid)[: titles + 1][-1]), 0 if headed else None)
+    if not headed and "N_noFeature" in table.captions.values() and grid.values.shape[1] == len(STAR_COLUMNS):
+        table = replace(table, header=STAR_COLUMNS)
+    return without_ignored(table.without_rows(control_features(marking_columns(table), grid.source)), options.ignore)
+
+
+def _choose_columns(table: Table, options: ReadOptions) -> tuple[list[int], int]:
+    """Those of the features' names, and that of the values."""
+    source, words = table.grid.source, {word: column for column, word in table.words.items()}
+    keys = [table.named_column(name, "--feature-column") for name in options.feature_column]
+    keys = keys or [words["name"] if {"codeclass", "name"} <= words.keys() else int(table.columns[0])]
+    numeric = table.columns_except([*keys, table.columns[0]]).tolist()
+    if len(numeric) > 1:
+        numeric = [
+            j for j in numeric if not table.wordy_columns[j] and not vocabulary.ANNOTATION.fullmatch(table.words[j])
+        ]
     counts = [words[name] for name in COUNTS if name in words]
     if options.value_column:
-        value = named_column(table, options.value_column, "--value-column")
+        value = table.named_column(options.value_column, "--value-column")
     elif counts or len(numeric) == 1:
         value = (counts or numeric)[0]
     else:
         cause = f"has several columns of numbers. Pick one with --value-column: {listing(map(table.name, numeric))}."
-        raise source.error(f"{cause if numeric else 'has no column of numbers beside its names.'} {ADVICE}")
+        raise source.error(cause if numeric else "has no column of numbers beside its names.")
     if rest := [table.name(column) for column in numeric if column != value]:
         source.notes.append(f"The values are from {table.name(value)!r}. --value-column picks among {listing(rest)}.")
-    names = tuple(map("_".join, zip(*table.texts(keys).values(), strict=True)))
-    values = checked_values(table, np.array([value]), options)[:, 0]
-    about = [j for j in columns if annotated and table.wordy_columns[j] and j not in (*keys, value)]
-    sample = Sample(source, names, values, table.header[value] if table.header else "", len(columns))
-    return sample, {table.name(column): cells for column, cells in table.texts(about).items()}
+    return keys, value
 
 
-def _table(source: Source, options: ReadOptions) -> Table:
-    start, stop = 0, None
-    tags = [line.strip(' \t,;"') for line in source.lines[:100]]
-    if "<Code_Summary>" in tags:  # NanoString's RCC.
-        start = tags.index("<Code_Summary>") + 1
-        stop = next((place for place, line in enumerate(source.lines) if "</Code_Summary>" in line), None)
-        if stop is None:
-            raise source.error("is cut short: <Code_Summary> is not closed.")
-    grid = read_grid(source, options, start, stop)
-    rows, columns = trim(grid)
-    (names,) = grid.columns(rows, columns[:1]).values()
-    if counters := [name for name in names if name in vocabulary.COUNTER_ROWS]:
-        rows = rows[[name not in vocabulary.COUNTER_ROWS for name in names]]
-        source.notes.append(f"Dropped the read counter's summary rows: {listing(counters)}.")
-    if not rows.size:
-        raise source.error("holds only the read counter's summary rows.")
-    corner = grid.cells(rows[0], [int(columns[0])])[0]
-    # Text above a first count is a heading only if the corner agrees. Otherwise it may be a spoilt value.
-    headed = vocabulary.names_ids(corner) or not corner or bool(grid.text[rows[0], columns].all())
-    headed = headed if options.header is None else options.header
-    table = split_header(grid, rows, columns, 0 if headed else None)
-    if not headed and "N_noFeature" in counters and columns.tolist() == list(range(len(STAR_COLUMNS))):
-        table = Table(grid, STAR_COLUMNS, table.rows, table.columns)
-    return without_ignored(without_controls(table), options.ignore)
+def _feature_names(table: Table, keys: list[int]) -> tuple[str, ...]:
+    return tuple(map("_".join, zip(*table.texts(keys).values(), strict=True)))
 
 
-def _aligned(sample: Sample, first: Sample) -> Vector:
-    """The values, in the order of the first file's features."""
-    other = first.source.path
-    if sample.width != first.width:
-        raise sample.source.error(f"has {counted(sample.width, 'column')}, but {other} has {first.width}. {ADVICE}")
-    if sample.features == first.features:
-        return sample.values
-    places, wanted = {name: place for place, name in enumerate(sample.features)}, set(first.features)
-    lacking = [name for name in first.features if name not in places]
-    extra = [name for name in places if name not in wanted]
-    if lacking or extra:
-        faults = [f"{verb} {listing(names, 3)}" for verb, names in (("lacks", lacking), ("adds", extra)) if names]
-        raise sample.source.error(
-            f"does not list the features of {other}: it {', and '.join(faults)}. "
-            f"One of them may be cut short, or counted against another annotation. {ADVICE}"
-        )
-    if not len(places) == len(sample.features) == len(first.features):
-        raise sample.source.error(f"cannot be aligned with {other}: names are repeated, and their order differs.")
-    return sample.values[[places[name] for name in first.features]]
+def _align(names: tuple[str, ...], wanted: tuple[str, ...], source: Source, first: Path) -> list[int] | slice:
+    """The places in a file of the first file's features."""
+    if names == wanted:
+        return slice(None)
+    places = {name: place for place, name in enumerate(names)}
+    odd = {"lacks": sorted(set(wanted) - places.keys()), "adds": sorted(places.keys() - set(wanted))}
+    if faults := ", and ".join(f"{verb} {listing(found, 3)}" for verb, found in odd.items() if found):
+        raise source.error(f"does not list the features of {first}: it {faults}.")
+    if not len(places) == len(names) == len(wanted):
+        raise source.error(f"cannot be aligned with {first}: names are repeated, and their order differs.")
+    return [places[name] for name in wanted]
 
 
 def _sample_ids(paths: list[Path], request: Request) -> tuple[str, ...]:
@@ -182,9 +171,3 @@ def _beginnings(names: list[str]) -> list[list[str]]:
     """The names without their last 0, 1, 2, ... parts, and then their first parts alone."""
     parts = [re.split(r"(?=[._])", name) for name in names]
     return [["".join(pieces[:stop]) for pieces in parts] for stop in (None, *range(-1, -min(len(parts[0]), 8), -1), 1)]
-
-
-def _places(paths: list[Path]) -> dict[str, tuple[str, ...]]:
-    """Subfolders that hold several samples each may be classes or batches."""
-    tops = tuple(path.parts[0] if len(path.parts) > 1 else "" for path in paths)
-    return {"folder": tops} if 1 < len(set(tops)) < len(tops) else {}

@@ -12,7 +12,7 @@ from sievelab.datasets.read_options import Format, ReadOptions
 from sievelab.datasets.readers.grid import Grid
 from sievelab.datasets.readers.layout import read_table
 from sievelab.datasets.readers.request import Request
-from sievelab.datasets.readers.source import Source
+from sievelab.datasets.readers.source import BIOM, Source
 from sievelab.datasets.sample_files import is_sample_file
 from sievelab.errors import SievelabError
 
@@ -23,27 +23,12 @@ MAGIC: dict[Format, tuple[bytes, ...]] = {
     "h5ad": (b"\x89HDF",),
     "r": (b"RDX", b"RDA2\n", b"RDA3\n", b"X\n\0\0", b"A\n2\n1", b"A\n3\n2"),
 }
-SUFFIXES: dict[str, Format] = {
-    ".h5ad": "h5ad",
-    ".mat": "mat",
-    ".rda": "r",
-    ".rdata": "r",
-    ".rds": "r",
-    ".parquet": "parquet",
-}
-GRIDS = {"text": "delimited", "xlsx": "workbook", "parquet": "parquet"}
-"""The modules that have a `read_grid(source, options)`."""
-DATASETS = {
-    "gct": "gct",
-    "geo": "geo",
-    "arff": "arff",
-    "svmlight": "svmlight",
-    "nips": "nips",
-    "mat": "matlab",
-    "r": "r_data",
-    "h5ad": "h5ad",
-}
-"""The modules that have a `read(source, request)`."""
+SUFFIXES: dict[str, Format] = {".h5ad": "h5ad", ".mat": "mat", ".parquet": "parquet"}
+SUFFIXES |= dict.fromkeys((".rda", ".rdata", ".rds"), "r")
+GRIDS = ("text", "xlsx", "parquet")
+"""Their modules have a `read_grid(source, options)`, and the others a `read(source, request)`."""
+MODULES = {"text": "delimited", "xlsx": "workbook", "mat": "matlab", "r": "r_data"}
+"""Where a format's module has another name."""
 
 
 def detect_format(source: Source) -> Format:
@@ -53,11 +38,8 @@ def detect_format(source: Source) -> Format:
     if source.suffix in SUFFIXES:
         return SUFFIXES[source.suffix]
     top = [line[:2000].strip() for line in source.lines[:500] if line.strip()]
-    if any(re.match("#METABOLOMICS WORKBENCH|(MS_METABOLITE|NMR_\\w+)_DATA_START", line) for line in top):
-        raise source.error(
-            "is an mwTab file of the Metabolomics Workbench, which holds several tables. Copy the lines between "
-            "..._DATA_START and ..._DATA_END into a file of their own, and read that with --label Factors."
-        )
+    if top[:1] and top[0].startswith("{") and re.search(r'"(matrix_type|format_url|rows)"\s*:', "".join(source.lines)):
+        raise source.error(BIOM)
     if any(re.match(r'"?#1\.[23]\b', line) for line in top[:1]):
         return "gct"
     if any(re.match(r'"?!(Series_|Sample_|series_matrix)', line) for line in top[:10]):
@@ -79,37 +61,30 @@ def open_grid(source: Source, options: ReadOptions) -> Grid:
     name = detect_format(source)
     if name in MAGIC and name not in GRIDS:
         raise source.error("is not a table of text, a workbook or a Parquet file.")
-    grid: Grid = importlib.import_module(f"{__package__}.{GRIDS.get(name, 'delimited')}").read_grid(source, options)
+    grid: Grid = _reader(name if name in GRIDS else "text").read_grid(source, options)
     return grid
 
 
 def read_input(given: Any, request: Request) -> tuple[Dataset, Source]:
-    """From a file, a folder or an AnnData object. The source holds the notes."""
+    """From a file, a folder or an AnnData object. Names may be absent or repeated. The source holds the notes."""
+    of_folder = request.like is not None and request.like.format == "folder"
     if not isinstance(given, str | os.PathLike):
         if not hasattr(given, "obs_names"):
             raise SievelabError(f"the data must be a path or an AnnData object, not a {type(given).__name__}.")
         kind, source = "h5ad", Source(Path("the AnnData object"), b"")
-        data = importlib.import_module(f"{__package__}.h5ad").read_object(given, source, request)
-        given = source.path
-    elif (str(given) and Path(given).is_dir()) or _is_one_more_sample(Path(given), request):
+        data = _reader(kind).read_object(given, source, request)
+    # As a table, one more of Salmon's files would give the two samples TPM and NumReads.
+    elif (str(given) and Path(given).is_dir()) or (of_folder and is_sample_file(Path(given))):
         kind, source = "folder", Source(Path(given), b"")
-        data = importlib.import_module(f"{__package__}.folder").read(source, request)
+        data = _reader(kind).read(source, request)
     else:
         source = Source.open(given, request.options.encoding)
-        kind = name = request.options.format or detect_format(source)
-        data = read_format(name, source, request)
-    return replace(data, format=kind, source=str(given), width=data.X.shape[1]), source
+        reader = _reader(kind := request.options.format or detect_format(source))
+        grid = reader.read_grid(source, request.options) if kind in GRIDS else None
+        data = read_table(grid, request) if grid else reader.read(source, request)
+    read = replace(data, format=kind, source=str(source.path), width=data.X.shape[1], sheet=request.options.sheet)
+    return read, source
 
 
-def _is_one_more_sample(path: Path, request: Request) -> bool:
-    """As a table, Salmon's file would give the two samples TPM and NumReads."""
-    return request.like is not None and request.like.format == "folder" and is_sample_file(path)
-
-
-def read_format(name: Format, source: Source, request: Request) -> Dataset:
-    """The samples, not yet labelled. Their names and those of the features may be absent or repeated."""
-    reader = importlib.import_module(f"{__package__}.{(GRIDS | DATASETS)[name]}")
-    if name in GRIDS:
-        return read_table(reader.read_grid(source, request.options), request)
-    data: Dataset = reader.read(source, request)
-    return data
+def _reader(name: str) -> Any:
+    return importlib.import_module(f"{__package__}.{MODULES.get(name, name)}")

@@ -2,37 +2,30 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from sievelab.datasets.dataset import Dataset
-from sievelab.datasets.names import name_key, told_apart
-from sievelab.datasets.readers.delimited import read_grid
-from sievelab.datasets.readers.dialect import Dialect
-from sievelab.datasets.readers.features_in_rows import features_in_rows
-from sievelab.datasets.readers.layout import without_ignored
+from sievelab.datasets.readers.delimited import SECTION, Dialect, read_grid
+from sievelab.datasets.readers.layout import read_declared
 from sievelab.datasets.readers.request import Request
 from sievelab.datasets.readers.source import Source
 from sievelab.datasets.readers.trimming import declared_table
+from sievelab.names import by_name, name_key
 
 ACCESSION = "geo_accession"
 BOOKKEEPING = ("contact_", "supplementary_file", "relation", "data_row_count")
 
 
 def read(source: Source, request: Request) -> Dataset:
-    start, stop = (_find(source, f"!series_matrix_table_{edge}") for edge in ("begin", "end"))
-    if start is None or stop is None:
-        raise source.error(
-            f"has no !series_matrix_table_{'begin' if start is None else 'end'} line: it may be cut short."
-        )
-    if sum(bool(line.strip()) for line in source.lines[start + 1 : stop]) < 2:
+    if not any(map(SECTION.fullmatch, source.lines)):
+        raise source.error("has no !series_matrix_table_begin line: it may be cut short.")
+    grid = read_grid(source, request.options)
+    if len(grid.values) < 2:
         raise source.error(
             "describes samples but holds no values, as is usual for sequencing. "
             "Read the series' supplementary table instead, and give this file as --labels."
         )
-    table = declared_table(read_grid(source, request.options, start + 1, stop))
-    request = replace(request, options=replace(request.options, id_column="first"))
-    table = without_ignored(table, request.options.ignore)
-    data = features_in_rows(table, request, table.columns[1:])
+    data = read_declared(declared_table(grid), request, 1)
     described = read_characteristics(source)
     places = {sample: place for place, sample in enumerate(described.pop(ACCESSION))}
     if unknown := [sample for sample in data.sample_ids if sample not in places]:
@@ -43,7 +36,7 @@ def read(source: Source, request: Request) -> Dataset:
 
 def read_characteristics(source: Source) -> dict[str, tuple[str, ...]]:
     """The accessions, the characteristics, and the other fields in which the samples differ."""
-    lines = source.lines[: _find(source, "!series_matrix_table_begin")]
+    lines = list(takewhile(lambda line: not SECTION.fullmatch(line), source.lines))
     # A line break inside a quoted cell leaves a line that starts no field.
     starts = [place for place, line in enumerate(lines) if re.match(r'"?![A-Za-z]+_', line)]
     rows = []
@@ -75,8 +68,7 @@ def read_characteristics(source: Source) -> dict[str, tuple[str, ...]]:
             plain += [(field, cells)] if any(cells) else []
         elif field != ACCESSION and not field.startswith(BOOKKEEPING) and len(set(cells)) > 1:
             others.append((field, cells))
-    columns = [(ACCESSION, list(accessions)), *keyed.items(), *plain, *others]
-    return dict(zip(told_apart([name for name, _ in columns])[0], (tuple(cells) for _, cells in columns), strict=True))
+    return by_name([(ACCESSION, accessions), *keyed.items(), *plain, *others])
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
@@ -84,7 +76,3 @@ def _cells(line: str, delimiter: str) -> list[str]:
     cells = line[1:-1].split('"\t"')
     quoted = line[:1] == line[-1:] == '"' and len(cells) == line.count("\t") + 1 > 1
     return cells if quoted else Dialect(delimiter).split(line)
-
-
-def _find(source: Source, mark: str) -> int | None:
-    return next((place for place, line in enumerate(source.lines) if mark in line[:40]), None)

@@ -8,7 +8,7 @@ import numpy as np
 
 from sievelab.arrays import Indices, Mask, Matrix, Vector
 from sievelab.datasets.read_options import ReadOptions
-from sievelab.datasets.readers.numbers import Notation, spell, strings
+from sievelab.datasets.readers.numbers import find_notation, parse, spell, strings
 from sievelab.datasets.readers.source import Source
 
 Column: TypeAlias = Vector | list[str]
@@ -22,6 +22,8 @@ class Grid:
     """NaN where a cell is not a number."""
     text: Mask
     """The cells that are neither a number nor missing."""
+    bounds: Mask
+    """The numbers that stand for a bound, such as <0.5."""
     lines: Indices
     """Where each row is in the file, from 1."""
     lengths: Indices
@@ -52,14 +54,14 @@ def grid_from_columns(source: Source, options: ReadOptions, names: list[str], co
     """From a format that names its columns and knows their types."""
     height = len(columns[0]) if columns else 0
     values = np.full((height + 1, len(columns)), np.nan)
-    text = np.zeros(values.shape, dtype=bool)
+    text, bounds = (np.zeros(values.shape, dtype=bool) for _ in range(2))
     text[0] = [bool(name) for name in names]
     written = {place: column for place, column in enumerate(columns) if isinstance(column, list)}
-    sample = ((row + 2, [column[row] for column in written.values()]) for row in range(min(height, 100)))
-    notation = Notation.infer(source, options, sample, usual=".")
+    sample = {row + 2: [column[row] for column in written.values()] for row in range(min(height, 100))}
+    notation = find_notation(source, options, {1: [], **sample})
     for place, column in enumerate(columns):
         if isinstance(column, list):
-            values[1:, place], text[1:, place] = notation.parse(strings(column))
+            values[1:, place], text[1:, place], bounds[1:, place] = parse(strings(column), notation)
         else:
             values[1:, place] = column
 
@@ -68,4 +70,5 @@ def grid_from_columns(source: Source, options: ReadOptions, names: list[str], co
             return [names[place].strip() for place in wanted]
         return [written[place][row - 1].strip() if place in written else spell(values[row, place]) for place in wanted]
 
-    return Grid(source, values, text, np.arange(height + 1), np.full(height + 1, len(columns)), cells, named=True)
+    lengths = np.full(height + 1, len(columns))
+    return Grid(source, values, text, bounds, np.arange(height + 1), lengths, cells, named=True)

@@ -14,12 +14,12 @@ import scipy.sparse
 
 from sievelab.arrays import Data
 from sievelab.datasets.dataset import Dataset
-from sievelab.datasets.names import find_name, listing, told_apart
 from sievelab.datasets.readers.hdf5 import check_sizes
 from sievelab.datasets.readers.limits import check_shape
 from sievelab.datasets.readers.numbers import spell
 from sievelab.datasets.readers.request import Request
-from sievelab.datasets.readers.source import Source
+from sievelab.datasets.readers.source import BIOM, Source
+from sievelab.names import by_name, find_name, listing
 
 
 def read(source: Source, request: Request) -> Dataset:
@@ -29,6 +29,8 @@ def read(source: Source, request: Request) -> Dataset:
         warnings.catch_warnings(action="ignore"),
         h5py.File(io.BytesIO(source.contents)) as file,
     ):
+        if "observation" in file and "sample" in file:
+            raise source.error(BIOM)
         if "obs" not in file or "var" not in file:
             raise source.error(
                 f"is HDF5 but not AnnData, as it holds {listing(file) or 'nothing'} and not 'obs' and 'var'. "
@@ -42,7 +44,9 @@ def read(source: Source, request: Request) -> Dataset:
             return anndata.io.read_elem(file[key])
 
         keys = {"X": "X", "raw": "raw/X"} | {name: f"layers/{name}" for name in file.get("layers", ())}
-        name = _choose_matrix(source, [name for name, key in keys.items() if key in file], request)
+        parts = {name: file[key] for name, key in keys.items() if key in file}
+        shapes = {name: tuple(part.attrs.get("shape", getattr(part, "shape", ()))) for name, part in parts.items()}
+        name = source.choose("matrix", shapes, request.sheet(shapes) or "X")
         var = load("raw/var" if keys[name] == "raw/X" else "var")
         return _dataset(source, request, load(keys[name]), load("obs"), var)
 
@@ -50,21 +54,10 @@ def read(source: Source, request: Request) -> Dataset:
 def read_object(data: anndata.AnnData, source: Source, request: Request) -> Dataset:
     """The object is left as it is, and shares no memory with the result."""
     with source.parsing("AnnData"):
-        layers = [name for name in data.layers if name]
-        present = [name for name, part in (("X", data.X), ("raw", data.raw)) if part is not None]
-        name = _choose_matrix(source, [*present, *layers], request)
-        part = data.raw if name == "raw" and name not in layers else data
-        return _dataset(source, request, data.layers[name] if name in layers else part.X, data.obs, part.var)
-
-
-def _choose_matrix(source: Source, names: list[str], request: Request) -> str:
-    wanted = request.options.sheet or "X"
-    if (name := find_name(wanted, names)) is None:
-        advice = f" Pick one with --sheet NAME: {listing(names)}." if names else ""
-        raise source.error(f"has no matrix {wanted!r}.{advice}")
-    if others := [other for other in names if other != name]:
-        source.notes.append(f"The values are from {name!r}. --sheet picks another matrix: {listing(others)}.")
-    return name
+        raw = {} if data.raw is None else {"raw": data.raw.X}
+        parts = {name: X for name, X in {"X": data.X, **raw, **data.layers}.items() if name and X is not None}
+        name = source.choose("matrix", {name: X.shape for name, X in parts.items()}, request.sheet(parts) or "X")
+        return _dataset(source, request, parts[name], data.obs, (data.raw if name in raw else data).var)
 
 
 def _dataset(source: Source, request: Request, matrix: Any, obs: pd.DataFrame, var: pd.DataFrame) -> Dataset:
@@ -102,11 +95,8 @@ def _values(source: Source, matrix: Any, shape: tuple[int, int]) -> Data:
 
 
 def _columns(frame: pd.DataFrame) -> dict[str, tuple[str, ...]]:
-    names = told_apart([str(name) for name in frame.columns])[0]
-    return {name: _words(cells) for name, (_, cells) in zip(names, frame.items(), strict=True)}
+    return by_name((str(name), _words(cells)) for name, cells in frame.items())
 
 
 def _words(cells: Iterable[Any]) -> tuple[str, ...]:
-    return tuple(
-        "" if pd.isna(cell) else spell(cell) if isinstance(cell, float) else str(cell).strip() for cell in cells
-    )
+    return tuple("" if pd.isna(cell) else spell(cell) for cell in cells)

@@ -8,16 +8,11 @@ from sievelab.datasets.readers.limits import check_bytes, check_shape
 from sievelab.datasets.readers.source import Source
 
 
-def members(node: h5py.Group | h5py.Dataset) -> list[h5py.Group | h5py.Dataset]:
-    """The node, and all below it."""
-    found = [node]
-    if isinstance(node, h5py.Group):
-        node.visititems(lambda _, member: found.append(member))
-    return found
-
-
 def check_sizes(source: Source, node: h5py.Group | h5py.Dataset) -> None:
-    arrays = [member for member in members(node) if isinstance(member, h5py.Dataset) and member.shape]
+    members = [node]
+    if isinstance(node, h5py.Group):
+        node.visititems(lambda _, member: members.append(member))
+    arrays = [member for member in members if isinstance(member, h5py.Dataset) and member.shape]
     for array in arrays:
         if array.ndim > 1:
             check_shape(source.path, array.shape[0], math.prod(array.shape[1:]))

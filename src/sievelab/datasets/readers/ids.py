@@ -1,10 +1,10 @@
 """Which columns name the rows of a table. Ids may be numbers, and must then not pass for values."""
 
-import re
+from collections.abc import Collection
+from itertools import takewhile
 
 import numpy as np
 
-from sievelab.datasets.names import listing
 from sievelab.datasets.readers import vocabulary
 from sievelab.datasets.readers.request import Request
 from sievelab.datasets.readers.table import Table
@@ -16,89 +16,69 @@ FEW_ROWS = 6
 
 
 def find_id_columns(
-    table: Table, request: Request, barred: set[int], asked: set[int], of_samples: bool = True
+    table: Table, request: Request, barred: set[int], asked: Collection[int], of_samples: bool = True
 ) -> tuple[int | None, set[int]]:
-    """The column of ids, and all the numeric columns that are ids of some kind. `barred` ones have another role."""
+    """The column that names the rows, and all that hold ids of some kind. `barred` ones have another role."""
     source, wanted = table.grid.source, request.options.id_column
-    free = np.setdiff1d(table.columns, list(barred)).astype(np.intp)
-    wordy, numeric = free[table.wordy_columns[free]].tolist(), free[~table.wordy_columns[free]].tolist()
     if wanted == "none":
         return None, set()
-    numbered = {*_named_as_ids(table, numeric, request, of_samples), *(j for j in numeric[:9] if j < table.grid.index)}
-    first = next((column for column in numeric if column not in asked), None)
-    if first is not None and _looks_like_ids(table, first, request, of_samples):
-        numbered.add(first)
-    if of_samples and request.label_names and not any(_is_labelled(table, j, request) for j in [*wordy, *numbered]):
-        numbered.update([j for j in numeric[:10] + numeric[-10:] if _is_labelled(table, j, request)][:1])
+    free = table.columns_except(barred)
+    wordy, numeric = free[table.wordy_columns[free]].tolist(), free[~table.wordy_columns[free]].tolist()
+    ends = [*numeric[:10], *numeric[10:][-10:]]
+    ids = {j for j in numeric if j in table.words and _is_named_as_ids(table, j, request, of_samples, j in ends)}
+    ids.update(j for j in ends if j < table.grid.index or (j == table.columns[0] and j < table.leading))
+    front = [column for column in numeric[:12] if column not in asked][:2]  # Row numbers may stand before the ids.
+    ids.update(takewhile(lambda column: _looks_like_ids(table, column, request, of_samples), front))
+    if of_samples and request.label_names and not any(_is_labelled(table, j, request) for j in [*wordy, *ids]):
+        ids.update([j for j in ends if _is_labelled(table, j, request)][:1])
     if wanted is not None:
-        if (column := table.find_column(wanted)) is None:
-            raise source.error(
-                f"has no column {wanted!r} for --id-column. It has {listing(map(table.name, table.columns))}."
-            )
-        return column, numbered
+        return (column := table.named_column(wanted, "--id-column")), {*ids, column}
 
     def merit(column: int) -> tuple[int, ...]:
         cells, name = table.texts([column])[column], table.header[column] if table.header else ""
-        distinct, named, word = len(set(cells) - {""}), vocabulary.names_ids(name), vocabulary.word(name)
+        distinct, word, leads = len(set(cells) - {""}), vocabulary.word(name), column == table.columns[0]
+        named = vocabulary.names_ids(name) and not vocabulary.LOGBOOK.fullmatch(word)
         named &= bool(table.wordy_columns[column]) or not word.endswith(("peptides", "proteins"))  # Those are counts.
-        counter = word in vocabulary.COUNTERS and (
-            vocabulary.is_serial(table.numbers(column))
-            or (has_named_ids and vocabulary.are_distinct_integers(table.numbers(column)))
-        )
+        counter = word in vocabulary.COUNTERS or not (of_samples or leads)
+        counter &= vocabulary.are_distinct_integers(table.numbers(column))
         return (
-            distinct > 0.75 * len(cells)
-            or (distinct > len(cells) / 2 and column == table.columns[0])
-            or (not of_samples and (named or word in vocabulary.OWN_IDS)),
+            distinct > len(cells) * (0.5 if leads else 0.75) or (named and not of_samples),
             vocabulary.OWN_IDS.index(word) if word in vocabulary.OWN_IDS else -1,
             "description" not in word and "title" not in word,
             not counter and name != R_ROW_NUMBERS,
             column < table.grid.index,
             of_samples and distinct == len(cells),
             named or not name,
+            of_samples and word.startswith("sample"),
         )
 
-    places = sorted({*wordy[:5], *wordy[-1:], *numbered})
-    has_named_ids = of_samples and any(
-        vocabulary.names_ids(table.name(j))
-        and vocabulary.word(table.name(j)) not in vocabulary.COUNTERS
-        and _are_distinct(table, j)
-        for j in places
-    )
-    candidates = {column: merit(column) for column in places}
+    places = {*wordy[:5], *wordy[-1:], *ids, *(j for j in wordy if j < table.leading)}
+    candidates = {column: merit(column) for column in sorted(places)}
     best = max(candidates, key=candidates.__getitem__, default=None)
-    if best is not None and candidates[best][0]:
+    if best is not None and (candidates[best][0] or table.words.get(best) in vocabulary.OWN_IDS):
         source.notes.append(f"The {'sample' if of_samples else 'feature'}s are named by {table.name(best)!r}.")
-        return best, numbered
-    if first is not None and first not in numbered and _could_be_ids(table, first, numeric, request):
+        return best, {*ids, best}
+    if front and (first := front[0]) not in ids and _could_be_ids(table, first, numeric, request):
         raise source.error(
             f"{table.name(first)!r} holds whole numbers that all differ, and could be ids or values. "
             f"Say which with --id-column {first + 1} or --id-column none."
         )
-    return None, numbered
+    return None, ids
 
 
-def _named_as_ids(table: Table, columns: list[int], request: Request, of_samples: bool) -> list[int]:
+def _is_named_as_ids(table: Table, column: int, request: Request, of_samples: bool, at_end: bool) -> bool:
     """Of whole numbers, or of decimals that all differ under a heading that ends in 'id'."""
-    if table.header is None:
-        return []
-    header, edges = table.header, {*columns[:3], *columns[-3:]}
-    whole = np.count_nonzero(table.grid.values[table.rows[:3]] % 1 > 0, axis=0) == 0
-    named = [j for j in columns if (whole[j] or j in edges) and vocabulary.names_ids(header[j])]
-    if of_samples:  # Samples may be called Run or Case, and genes ID or NO.
-        named = [j for j in named if j in edges or header[j] == "ID" or not re.fullmatch("[A-Z]+", header[j])]
-    return [
-        j
-        for j in named
-        if (of_samples or not (request.is_labelled(header[j]) or header.count(header[j]) > 1))
-        and (
-            not (table.numbers(j) % 1 > 0).any()
-            or (vocabulary.word(header[j]).endswith(("id", "sample", "samplename")) and _are_distinct(table, j))
-        )
-    ]
-
-
-def _are_distinct(table: Table, column: int) -> bool:
-    return len(set(table.texts([column])[column])) == table.rows.size
+    name = table.name(column)
+    if not table.header or not vocabulary.names_ids(name):
+        return False
+    # Genes may be called NO or MRN, and samples Run or Case.
+    if name.isupper() and name.isalpha() and name != "ID" and of_samples and not at_end:
+        return False
+    if not of_samples and (request.is_labelled(name) or table.header.count(name) > 1):
+        return False
+    distinct = len(set(table.texts([column])[column])) == table.rows.size
+    decimal_ids = distinct and at_end and table.words[column].endswith(("id", "sample", "samplename"))
+    return decimal_ids or not (table.numbers(column) % 1 > 0).any()
 
 
 def _is_labelled(table: Table, column: int, request: Request) -> bool:
@@ -108,38 +88,26 @@ def _is_labelled(table: Table, column: int, request: Request) -> bool:
 
 
 def _looks_like_ids(table: Table, column: int, request: Request, of_samples: bool) -> bool:
-    values = table.numbers(column)
-    leading = column == table.columns[0]
-    if table.header and leading and not table.header[column]:
+    values, leads = table.numbers(column), column == table.columns[0]
+    if table.header and leads and not table.header[column]:
         return True
-    if not vocabulary.are_distinct_integers(values) or _is_known_value(table, column, request):
+    if not vocabulary.are_distinct_integers(values) or request.knows_as_values(table.name(column)):
         return False
-    cells = table.texts([column])[column]
-    if of_samples and request.label_names and _is_labelled(table, column, request):
-        return True
-    if any(len(cell) > 1 and cell[0] == "0" and cell.isdigit() for cell in cells):
-        return True
+    padded = any(map(vocabulary.PADDED.fullmatch, table.texts([column])[column]))
     # No sample stands before the annotation.
     annotated = table.wordy_columns[table.columns[1:2]].any() and not table.wordy_columns[table.columns[3:]].any()
-    if not of_samples and leading and table.header and (request.label_names or annotated):
+    if padded or (not of_samples and leads and table.header and (request.label_names or annotated)):
         return True
-    return values.size >= (4 if leading else FEW_ROWS) and vocabulary.is_serial(
-        np.sort(values) if values.size >= FEW_ROWS else values
-    )
+    if values.size >= FEW_ROWS:
+        return vocabulary.is_serial(np.sort(values))
+    return leads and values.size > 3 and vocabulary.is_serial(values)
 
 
 def _could_be_ids(table: Table, column: int, numeric: list[int], request: Request) -> bool:
     values = table.numbers(column)
     if values.size < FEW_ROWS or not vocabulary.are_distinct_integers(values) or values.min() < 0:
         return False
-    if _is_known_value(table, column, request):
-        return False
     others = [table.numbers(other) for other in numeric[:31] if other != column]
     alike = any(map(vocabulary.are_distinct_integers, others))
-    fractions = any((other % 1 > 0).any() for other in others)
-    return bool((np.diff(values) > 0).all()) or (not alike and (fractions or len(others) >= 30 or values.size >= 100))
-
-
-def _is_known_value(table: Table, column: int, request: Request) -> bool:
-    name = table.name(column)
-    return request.is_labelled(name) or bool(request.like and name in request.like.feature_names)
+    unlike = not alike and (any((other % 1 > 0).any() for other in others) or len(others) >= 30 or values.size >= 100)
+    return (unlike or bool((np.diff(values) > 0).all())) and not request.knows_as_values(table.name(column))

@@ -1,23 +1,24 @@
-"""Whether a table is long, with a row for each sample and feature, and which columns then hold what."""
+"""Whether a table is long, with a row for each sample and feature, and which columns then hold what.
 
-import math
+It is long where two columns that repeat cross, and few columns of numbers vary with both. It is read where their names
+say which is which, and otherwise refused.
+"""
+
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations, product
 
 import numpy as np
 
-from sievelab.arrays import Indices
-from sievelab.datasets.names import listing
 from sievelab.datasets.readers import vocabulary
 from sievelab.datasets.readers.request import Request
 from sievelab.datasets.readers.table import Table
+from sievelab.names import listing
 
 SAMPLE = re.compile(f"{vocabulary.SAMPLE}{vocabulary.NAMING}?|(r?file|library|rcc)(id|name)?|bioreplicate")
 FEATURE = re.compile(
-    f"({vocabulary.FEATURE}|assay|analyte|olink|target|(bio)?marker|cytokine|lipid|molecule|taxon|asv|proteingroup|precursor)"
+    f"({vocabulary.FEATURE}|assay|analyte|target|(bio)?marker|cytokine|lipid|molecule|taxon|asv|proteingroup|precursor)"
     f"{vocabulary.NAMING}?"
 )
 MELTED = frozenset({"name", "key", "target"})
@@ -29,12 +30,11 @@ VALUE = re.compile(
 DESIGN = re.compile(
     r"(time|timepoint|visit|day|week|month|year|hour|dose|period|session|cycle|rep|replicate|tissue|region|site|cent(er|re)"
     r"|sex|gender|age|arm|plate|well|lane|row|col|column|block|stage|grade|genotype|strain|cohort|celltype|sampletype)"
-    f"s?{vocabulary.NAMING}?"
+    f"s?{vocabulary.NAMING}?|{'|'.join(vocabulary.GROUPING_NAMES)}"
 )
 """Repeated measures cross such a column with the subjects, and are wide all the same."""
 MOST_COLUMNS = 500
 FEW_VALUES = 8
-"""A long table has few columns that vary with both the sample and the feature. A wide one has many."""
 FLAGS = "--sample-column, --feature-column and --value-column"
 
 
@@ -48,206 +48,138 @@ class Roles:
 def find_roles(table: Table, request: Request) -> Roles | None:
     """None for a wide table. One that may be long is refused, unless its names or the user's flags settle it."""
     options, source = request.options, table.grid.source
-    samples = [named_column(table, name, "--sample-column") for name in options.sample_column]
-    features = [named_column(table, name, "--feature-column") for name in options.feature_column]
-    value = named_column(table, options.value_column, "--value-column") if options.value_column else None
-    asked = bool(samples or features) or value is not None
-    if len({*samples, *features, value}) <= len(samples) + len(features):
-        raise source.error(f"{FLAGS} must name different columns.")
-    sure = asked
+    samples = [table.named_column(name, "--sample-column") for name in options.sample_column]
+    features = [table.named_column(name, "--feature-column") for name in options.feature_column]
+    asked = bool(samples or features)
+    labelled = sum(request.is_labelled(table.name(j)) for j in table.words if not table.wordy_columns[j])
+    wide = options.orientation or labelled > max(np.sum(~table.wordy_columns) / 4, 1) or len(table.attributes) > 1
+    if not asked and (wide or not 3 <= table.columns.size <= MOST_COLUMNS):
+        return None
     if not (samples and features):
-        crossing = _find_crossing(table, request, samples, features, asked)
-        if crossing is None and not asked:
+        keys = Keys(table, request, samples, features)
+        pair = next((pair for pair in product(keys.of_samples, keys.of_features) if keys.cross_as_named(*pair)), None)
+        if (
+            pair is None
+            and (crossed := keys.find_crossing())
+            and not (pair := keys.settle(*crossed, asked or bool(options.value_column)))
+        ):
+            cause = f"with a row for each {_names(table, crossed[:1])} and {_names(table, crossed[1:])}. Name its"
+            raise source.error(
+                f"looks like a long table, {cause} columns with {FLAGS}. If it is wide, give --orientation."
+            )
+        if pair is None and (lone := keys.find_lone_features()) is not None:
+            raise source.error(
+                f"looks like a long table, as each {table.name(lone)!r} has many rows, but no column names the samples."
+                f" Add one, and name the columns with {FLAGS}."
+            )
+        if pair is None and (asked or (options.value_column and not keys.own_ids)):
+            raise source.error(f"to read it as a long table, give {FLAGS}. It has {_names(table, table.words)}.")
+        if pair is None:
             return None
-        if crossing is None or (asked and not crossing[2]):
-            raise source.error(f"to read it as a long table, give {FLAGS}. It has {_names(table, table.columns)}.")
-        samples, features, sure = samples or [crossing[0]], features or [crossing[1]], crossing[2]
-    looks = f"looks like a long table, with a row for each {_names(table, samples)} and {_names(table, features)}"
-    if options.orientation and not asked:
-        source.notes.append(f"{source.path.name} {looks}, but was read as a wide one, as --orientation says.")
-        return None
-    if value is None:
-        values = _varying(table, encode(table, samples), encode(table, features), {*samples, *features})
-        words = {column: vocabulary.word(table.name(column)) for column in values}
-        named = [j for j in values if words[j] == "npx"]
-        named = named or [j for j in values if VALUE.fullmatch(words[j]) and len(values) <= FEW_VALUES]
-        if not sure or len(named or values) != 1:
-            flags = "the values with --value-column" if sure else f"its columns with {FLAGS}"
-            among = f" The values could be {_names(table, values)}." if values else ""
-            wide = "" if asked else " If it is wide, give --orientation samples-in-rows or features-in-rows."
-            raise source.error(f"{looks}. Name {flags}.{among}{wide}")
-        (value,) = named or values
-    return Roles(samples, features, value)
-
-
-def named_column(table: Table, name: str, flag: str) -> int:
-    if (column := table.find_column(name)) is None:
-        raise table.grid.source.error(f"has no column {name!r} for {flag}. It has {_names(table, table.columns)}.")
-    return column
-
-
-def encode(table: Table, columns: Sequence[int]) -> Indices:
-    """For each row, the number of its cells' combination, in order of first appearance."""
-    texts = list(table.texts(columns).values())
-    seen: dict[object, int] = {}
-    keys = texts[0] if len(texts) == 1 else zip(*texts, strict=True)
-    return np.array([seen.setdefault(key, len(seen)) for key in keys], dtype=np.intp)
-
-
-def _find_crossing(
-    table: Table, request: Request, samples: list[int], features: list[int], asked: bool
-) -> tuple[int, int, bool] | None:
-    """The columns of samples and of features, and whether it is certain that they are those."""
-    if not 3 <= table.columns.size <= MOST_COLUMNS:
-        return None
-    numeric = table.columns[~table.wordy_columns[table.columns]]
-    if (
-        not asked
-        and table.header
-        and sum(request.is_labelled(table.name(j)) for j in numeric) > max(numeric.size / 4, 1)
-    ):
-        return None
-    keys = Keys(table, request, samples[:1], features[:1])
-    if any(keys.levels[j] == table.rows.size for j in keys.of_samples):
-        return None
-    for sample, feature in product(keys.of_samples, keys.of_features):
-        if sample != feature and keys.cross_as_named(sample, feature):
-            return sample, feature, True
-    crossed = list(keys.crossed_pairs())
-    for sample, feature in crossed:
-        if keys.cross_as_long(sample, feature):
-            known = sample in keys.of_samples or feature in keys.of_features
-            return sample, feature, known and (asked or keys.leave_no_doubt(sample, feature))
-    if not (asked or request.options.orientation) and (pair := next(filter(keys.may_be_long, crossed), None)):
-        table.grid.source.warnings.append(
-            f"{table.grid.source.path.name} was read as a wide table, but may be a long one, with a row for each "
-            f"{table.name(pair[0])!r} and {table.name(pair[1])!r}. If so, give {FLAGS}. If not, give --orientation."
-        )
-    return None
+        samples, features = samples or [pair[0]], features or [pair[1]]
+    if options.value_column:
+        named = values = [table.named_column(options.value_column, "--value-column")]
+    else:
+        values = _varying(table, samples, features)
+        named = [j for j in values if table.words.get(j) == "npx"]
+        named = named or [j for j in values if VALUE.fullmatch(table.words.get(j, "")) and len(values) <= FEW_VALUES]
+    if len(named or values) != 1:
+        raise source.error(f"looks like a long table. Name the values with --value-column: {_names(table, values)}.")
+    if len({*samples, *features, *(named or values)}) <= len(samples) + len(features):
+        raise source.error(f"{FLAGS} must name different columns.")
+    return Roles(samples, features, (named or values)[0])
 
 
 class Keys:
     """The columns that could name samples or features, and how they cross."""
 
     def __init__(self, table: Table, request: Request, samples: list[int], features: list[int]) -> None:
-        self.table, self.size = table, table.rows.size
-        self.words = words = {column: vocabulary.word(table.name(column)) for column in table.columns.tolist()}
-        self.fields = {table.find_column(name) for name in request.sample_fields}
-        melted = any(map(VALUE.fullmatch, words.values()))
-        as_samples = samples or [j for j in words if SAMPLE.fullmatch(words[j])]
-        as_features = features or [j for j in words if (melted if words[j] in MELTED else FEATURE.fullmatch(words[j]))]
+        self.table, self.size, words = table, table.rows.size, table.words
+        fields = {table.find_column(name) for name in request.sample_fields}
         # A heading that recurs, as 'call' beside each array, is not that of samples or features.
-        copies = Counter(map(table.name, words))
-        wordy = [column for column in words if table.wordy_columns[column] and copies[table.name(column)] == 1]
-        named = {*as_features, *(j for j in words if vocabulary.names_ids(table.name(j)))}
-        texts = table.texts(wordy)
-        self.own_ids = any(len(set(cells)) == self.size for cells in texts.values())
-        leading = [] if self.own_ids else list(words)[:4]
-        whole = {j for j in {*named, *leading} if not (table.numbers(j) % 1 > 0).any()}
-        self.plain_numbers = whole - {*wordy, *named, *as_samples}
-        self.codes = {
-            j: encode(table, [j]) if j in texts else np.unique(table.numbers(j), return_inverse=True)[1]
-            for j in sorted({*wordy, *whole, *as_samples, *features})
-        }
+        wordy = table.texts([j for j in words if table.wordy_columns[j] and list(words.values()).count(words[j]) == 1])
+        melted = any(map(VALUE.fullmatch, words.values()))
+        samples = samples[:1] or [j for j in words if SAMPLE.fullmatch(words[j])]
+        samples = samples or [j for j in wordy if all(map(request.is_labelled, wordy[j][:50]))]
+        features = features[:1] or [j for j in words if (melted if words[j] in MELTED else FEATURE.fullmatch(words[j]))]
+        whole = [j for j in {*list(words)[:4], *features} if not (table.numbers(j) % 1 > 0).any()]
+        self.codes = {column: table.codes([column]) for column in sorted({*wordy, *whole, *samples})}
         self.levels = levels = {column: int(codes.max()) + 1 for column, codes in self.codes.items()}
-        self.of_samples = sorted(
-            as_samples or [j for j in wordy if all(map(request.is_labelled, texts[j][: self.size // 2][:50]))],
-            key=lambda j: (-levels[j], not words[j].startswith("sample")),
-        )
+        self.own_ids = any(levels[j] == self.size for j in (*wordy, *samples))
+        self.design = {j for j in levels if j in fields or DESIGN.fullmatch(words.get(j, ""))}
+        in_runs = [j for j in whole if np.count_nonzero(np.diff(self.codes[j])) < levels[j]]
+        self.sure = {*wordy, *samples, *in_runs}
+        """Other whole numbers may be counts."""
+        self.of_samples = sorted(samples, key=lambda j: (-levels[j], not words.get(j, "").startswith("sample")))
         # Of equally fine columns, a protein's name says more than its accession.
         self.of_features = sorted(
-            (j for j in as_features if j in levels and j not in self.fields),
-            key=lambda j: (-levels[j], words[j].startswith(("olink", "uniprot"))),
+            (j for j in features if j in levels and j not in fields),
+            key=lambda j: (-levels[j], words.get(j, "").startswith(("olink", "uniprot"))),
         )
 
-    def pairs(self, first: int, second: int) -> int:
+    def count_pairs(self, first: int, second: int) -> int:
         return int(np.unique(self.codes[first] * self.levels[second] + self.codes[second]).size)
 
-    def crossed(self, first: int, second: int) -> bool:
-        """Neither column comes close to determining the other."""
-        return self.pairs(first, second) > 1.2 * max(self.levels[first], self.levels[second])
-
-    def values(self, sample: int, feature: int) -> list[str]:
-        found = _varying(self.table, self.codes[sample], self.codes[feature], {sample, feature})
-        return [self.words[column] for column in found]
+    def cross(self, first: int, second: int) -> bool:
+        """Neither comes close to determining the other. Of counts, no pair recurs though chance would repeat some."""
+        pairs = self.count_pairs(first, second)
+        if {first, second} <= self.sure:
+            return pairs > 1.2 * max(self.levels[first], self.levels[second])
+        alike = [(sizes := np.bincount(self.codes[j])) @ (sizes - 1.0) for j in (first, second)]
+        by_chance = alike[0] * alike[1] / max(2 * self.size * (self.size - 1), 1)
+        complete = pairs == self.levels[first] * self.levels[second] > max(self.levels[first], self.levels[second])
+        return bool(self.sure & {first, second}) and pairs == self.size and (by_chance > 3 or complete)
 
     def cross_as_named(self, sample: int, feature: int) -> bool:
-        """Little is asked of columns named as samples and features, unless they hold numbers, which may be values."""
-        word, n_features = self.words[feature], self.levels[feature]
+        if self.levels[self.of_samples[0]] == self.size or sample == feature:
+            return False
+        word, count = self.table.words.get(feature), self.levels[feature]
         if self.levels[sample] == 1:
-            fits = n_features > self.size / 2 and (word not in MELTED or self.words[sample].startswith("sample"))
+            fits = count > self.size / 2 and (word not in MELTED or self.table.words[sample].startswith("sample"))
         else:
-            fits = self.crossed(sample, feature) and (word != "target" or n_features > 2)
-        wordy = self.table.wordy_columns
-        filled = self.pairs(sample, feature) >= self.levels[sample] * n_features / 2
-        if not (fits and (wordy[sample] or filled) and (wordy[feature] or self.is_grid(sample, feature))):
-            return False
-        values = self.values(sample, feature)
-        return "npx" in values or len(values) <= max(FEW_VALUES, 0 if self.own_ids else n_features)
+            fits = self.cross(sample, feature) and (word != "target" or count > 2)
+        values = [self.table.words.get(j) for j in _varying(self.table, [sample], [feature])] if fits else []
+        return fits and ("npx" in values or len(values) <= max(FEW_VALUES, 0 if self.own_ids else count))
 
-    def is_grid(self, first: int, second: int) -> bool:
-        """Nearly every row has a pair of its own, and most pairs have a row."""
-        pairs = self.pairs(first, second)
-        return pairs > 0.9 * self.size and pairs >= self.levels[first] * self.levels[second] / 2
+    def find_crossing(self) -> tuple[int, int] | None:
+        """Two columns that only together tell the rows apart, beside few columns of values."""
+        repeating = sorted(
+            (j for j in self.levels if 2 <= self.levels[j] <= self.size / 1.2), key=self.levels.__getitem__
+        )
+        for pair in () if self.own_ids else combinations(sorted(repeating[-12:]), 2):
+            if self.count_pairs(*pair) > 0.9 * self.size and self.cross(*pair):
+                values = [self.table.words.get(j, "") for j in _varying(self.table, [pair[0]], [pair[1]])]
+                fewest = min(self.levels[j] for j in pair)
+                few = 0 < len(values) <= max(FEW_VALUES, fewest) and fewest > 2
+                lone = len(values) == 1 or (few and any(map(VALUE.fullmatch, values)))
+                if (lone and fewest > 2) if self.design.intersection(pair) else (lone or few):
+                    return pair
+        return None
 
-    def avoid_repeats(self, first: int, second: int) -> bool:
-        """No pair recurs, though chance would repeat many: a table with rows left out, such as its zeros."""
-        alike = [sum(math.comb(count, 2) for count in np.bincount(self.codes[j]).tolist()) for j in (first, second)]
-        expected = math.prod(alike) / math.comb(self.size, 2)
-        return expected > 7 and self.pairs(first, second) == self.size
+    def settle(self, first: int, second: int, asked: bool) -> tuple[int, int] | None:
+        """The samples and the features, if one of the two is known and a single column of values leaves no doubt."""
+        sample, feature = (second, first) if second in self.of_samples or first in self.of_features else (first, second)
+        plain = self.count_pairs(first, second) == self.size and len(_varying(self.table, [first], [second])) == 1
+        plain &= self.levels[feature] > 2 and not self.design & {first, second}
+        known = sample in self.of_samples or feature in self.of_features
+        return (sample, feature) if known and feature not in self.of_samples and (asked or plain) else None
 
-    def crossed_pairs(self) -> Iterator[tuple[int, int]]:
-        """From the finest, each with the likelier column of samples first."""
-        free = [column for column, count in self.levels.items() if 2 <= count <= self.size / 1.2]
-        finest = sorted(sorted(free, key=self.levels.__getitem__)[-12:])
-        for first, second in sorted(combinations(finest, 2), key=lambda pair: -self.pairs(*pair)):
-            if second in self.of_samples or first in self.of_features:
-                first, second = second, first
-            barred = second in {*self.of_samples, *self.fields} or first in self.of_features
-            if not barred and self.crossed(first, second):
-                yield first, second
-
-    def cross_as_long(self, sample: int, feature: int) -> bool:
-        """Without names to go by, the shape must show it."""
-        pairs, cells = self.pairs(sample, feature), self.levels[sample] * self.levels[feature]
-        unique, fewest = pairs > 0.9 * self.size, min(self.levels[sample], self.levels[feature])
-        ample, design = fewest > 2 and not self.own_ids, self.is_design(sample) or self.is_design(feature)
-        if not (unique or (ample and pairs == cells)) or not (values := self.values(sample, feature)):
-            return False
-        if ample and len(values) <= 3 and not design and self.avoid_repeats(sample, feature):
-            return True
-        if not self.plain_numbers.isdisjoint((sample, feature)):
-            return ample and not design and pairs == cells == self.size >= 12 and len(values) <= FEW_VALUES
-        if design:
-            lone = len(values) == 1 or (len(values) <= FEW_VALUES and any(map(VALUE.fullmatch, values)))
-            return ample and unique and lone
-        if len(values) == 1:
-            return ample or (unique and (fewest > 2 or not self.own_ids))
-        if sample in self.of_samples and self.table.wordy_columns[feature]:
-            return ample and unique and len(values) <= max(FEW_VALUES, self.levels[feature])
-        return ample and self.is_grid(sample, feature) and len(values) <= max(FEW_VALUES, fewest)
-
-    def may_be_long(self, pair: tuple[int, int]) -> bool:
-        """Only the pair tells the rows apart. Counts may do so by chance, but then neither column comes in runs."""
-        if self.own_ids or min(self.levels[j] for j in pair) < 3 or self.pairs(*pair) <= 0.9 * self.size:
-            return False
-        in_runs = any(np.count_nonzero(np.diff(self.codes[j])) < self.levels[j] for j in pair)
-        if any(map(self.is_design, pair)) or not (in_runs or self.table.wordy_columns[list(pair)].any()):
-            return False
-        return 0 < len(self.values(*pair)) <= FEW_VALUES
-
-    def leave_no_doubt(self, sample: int, feature: int) -> bool:
-        single = self.pairs(sample, feature) == self.size and len(self.values(sample, feature)) == 1
-        return single and self.levels[feature] > 2 and not (self.is_design(sample) or self.is_design(feature))
-
-    def is_design(self, column: int) -> bool:
-        return self.words[column] in vocabulary.GROUPING_NAMES or bool(DESIGN.fullmatch(self.words[column]))
+    def find_lone_features(self) -> int | None:
+        """A column of features that recur beside a column of values, as a wide table's do not."""
+        numbers = [j for j in self.table.words if not self.table.wordy_columns[j] and j not in self.design]
+        numbers = [j for j in numbers if not vocabulary.is_serial(self.table.numbers(j))]
+        named = any(VALUE.fullmatch(self.table.words[j]) for j in numbers) and len(numbers) <= FEW_VALUES
+        wordy = [j for j in self.levels if self.table.wordy_columns[j] and j not in {*self.design, *self.of_samples}]
+        found = [j for j in wordy if j in self.of_features or (len(numbers) == 1 and self.levels[j] > FEW_VALUES)]
+        long = (named or len(numbers) == 1) and not self.own_ids
+        return next((j for j in found if long and 2 <= self.levels[j] <= self.size / 2), None)
 
 
-def _varying(table: Table, samples: Indices, features: Indices, keys: set[int]) -> list[int]:
+def _varying(table: Table, samples: list[int], features: list[int]) -> list[int]:
     """The columns with numbers that belong to neither the sample nor the feature, and do not count the rows."""
+    sides = table.codes(samples), table.codes(features)
 
-    def varies(values: np.ndarray, codes: Indices) -> bool:
+    def varies(values: np.ndarray, codes: np.ndarray) -> bool:
         known = ~np.isnan(values)
         one = np.empty(codes.max() + 1)
         one[codes[known]] = values[known]
@@ -255,11 +187,11 @@ def _varying(table: Table, samples: Indices, features: Indices, keys: set[int]) 
 
     return [
         column
-        for column in table.columns_except(keys).tolist()
-        if all(varies(table.numbers(column), codes) for codes in (samples, features))
-        and (VALUE.fullmatch(vocabulary.word(table.name(column))) or not vocabulary.is_serial(table.numbers(column)))
+        for column in table.columns_except([*samples, *features]).tolist()
+        if all(varies(table.numbers(column), codes) for codes in sides)
+        and (VALUE.fullmatch(table.words.get(column, "")) or not vocabulary.is_serial(table.numbers(column)))
     ]
 
 
-def _names(table: Table, columns: Sequence[int] | Indices) -> str:
-    return listing(map(table.name, columns), 20)
+def _names(table: Table, columns: Iterable[int]) -> str:
+    return listing(map(table.name, columns))

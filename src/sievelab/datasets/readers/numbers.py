@@ -1,94 +1,49 @@
-"""Telling numbers from missing values and text, in the notations that people use."""
+"""Many cells at a time, as numbers. pyarrow reads the plain ones, and the file's notation the rest."""
 
-import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import zip_longest
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from sievelab.arrays import Mask, Vector
+from sievelab.columns import doubt_message
 from sievelab.datasets.read_options import ReadOptions
 from sievelab.datasets.readers.source import Source
-
-MISSING = frozenset(
-    {"", "na", "n/a", "n.a.", "n.a", "#n/a", "#na", "<na>", "nan", "-nan", "null", "?", ".", "-", "--", "–", "—"}
-)
-"""In lower case."""
-SPACES = " \t\u00a0\u202f\u2009\u200b"
-NUMBER = r"^[-+]?(([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?|[iI]nf|INF|[iI]nfinity)$"
-EITHER = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
-"""Three decimals, or thousands."""
-PROOFS = {
-    mark: re.compile(
-        rf"[-+−]?([\d{other} '’\u00a0\u202f]*[{mark}]\d+([eE][-+]?\d+)?|\d{{1,3}}([{other}]\d{{3}}){{2,}})"
-    )
-    for mark, other in (".,", ",.")
-}
+from sievelab.notation import BOUNDS, NUMBER, SPACES, Notation
 
 
-@dataclass(frozen=True)
-class Notation:
-    decimal: str = "."
-    grouped: bool = False
-    """Whether the decimal mark is so certain that the other mark may be read as grouping thousands."""
-    missing: frozenset[str] = MISSING
+def find_notation(source: Source, options: ReadOptions, rows: dict[int, list[str]], usual: str = ".") -> Notation:
+    """From a sample of rows, by their line numbers. The first may be a header."""
+    notation = Notation(usual=usual, marks=options.missing).named(options.decimal)
+    notation = notation.fit(zip_longest(*(list(rows.values())[1:] or rows.values()), fillvalue=""))
+    if notation.doubt:
+        line = next(line for line, cells in rows.items() if notation.doubt in "".join(cells))
+        raise source.error(f"has {doubt_message(notation.doubt, '--decimal')}", line)
+    source.notation = replace(notation, given=False)  # A workbook's typed numbers are spelled with a point.
+    return notation
 
-    @classmethod
-    def infer(
-        cls, source: Source, options: ReadOptions, rows: Iterable[tuple[int, list[str]]], usual: str
-    ) -> "Notation":
-        """From a sample of (line number, cells). `usual` holds the decimal marks that the delimiter makes likely."""
-        missing = MISSING | {word.strip().lower() for word in options.missing}
-        if options.decimal:
-            return cls("." if options.decimal == "point" else ",", True, missing)
-        proofs = dict.fromkeys(".,", 0)
-        doubts: dict[int, tuple[int, str]] = {}
-        whole: set[int] = set()
-        for place, (line, cells) in enumerate(rows):
-            if min(proofs.values()) == 0 and max(proofs.values()) > 300 + len(doubts):
-                break
-            for column, cell in enumerate(cell.strip(SPACES) for cell in cells):
-                if EITHER.fullmatch(cell):
-                    doubts.setdefault(column, (line, cell))
-                elif cell.lstrip("-").isdigit():
-                    whole.update([column] if place and column and cell != "0" else [])
-                else:
-                    for mark, proof in PROOFS.items():
-                        proofs[mark] += bool(proof.fullmatch(cell))
-        # A few cells such as the map position 1.2, or a list 3,4, prove nothing against many doubtful ones.
-        mark = max(proofs, key=proofs.__getitem__)
-        if (proofs[mark] and all(cell[-4] == mark for _, cell in doubts.values())) or proofs[mark] > len(doubts):
-            return cls(mark, True, missing)
-        mark = next((cell[-4] for _, cell in doubts.values()), ".")
-        for column, (line, cell) in doubts.items():
-            # Counts with a separator sit among whole numbers. An id or a label accounts for one column of those.
-            if cell[-4] not in usual or (usual != "." and (column in whole or len(whole) > 1)) or cell[-4] != mark:
-                raise source.error(
-                    f"{cell!r} could have three decimals, or a thousands separator. "
-                    "Name the decimal mark with --decimal point or --decimal comma.",
-                    line,
-                )
-        return cls(mark, False, missing)
 
-    def parse(self, cells: pa.Array) -> tuple[Vector, Mask]:
-        """The value of each cell, NaN where it has none, and which cells are text."""
-        cells = pc.utf8_trim(cells, SPACES)
-        plain = cells if self.decimal == "." else _swap_marks(cells)
-        values, found = _numbers(plain)
-        text = np.zeros(len(cells), dtype=bool)
-        if not found.all():
-            rest = pc.invert(_mask(found))
-            others = plain.filter(rest)
-            spelled = pc.replace_substring(others, "−", "-")
-            group = f"[{',' if self.grouped else ''} '’\u00a0\u202f\u2009]"
-            grouped = pc.match_substring_regex(spelled, rf"^[-+]?[1-9][0-9]{{0,2}}({group}[0-9]{{3}})+(\.[0-9]*)?$")
-            spelled = pc.if_else(grouped, pc.replace_substring_regex(spelled, group, ""), spelled)
-            values[~found], late = _numbers(spelled)
-            absent = pc.is_in(pc.utf8_lower(cells.filter(rest)), strings(sorted(self.missing)).cast(cells.type))
-            text[~found] = ~late & ~_flags(absent)
-        return values, text
+def parse(cells: pa.Array, notation: Notation) -> tuple[Vector, Mask, Mask]:
+    """The value of each cell, NaN where it has none; which cells are text; and which are bounds such as <0.5."""
+    cells = pc.utf8_trim(cells, SPACES)
+    plain = _matches(cells, f"^({NUMBER})$".replace(r"\.", f"[{notation.decimal}]"))
+    values, text, bounds = np.full(len(cells), np.nan), ~plain, np.zeros(len(cells), dtype=bool)
+    numbers = cells.filter(_mask(plain))
+    values[plain] = floats((pc.replace_substring(numbers, ",", ".") if notation.decimal == "," else numbers).cast("f8"))
+    if not plain.all():
+        others = cells.filter(_mask(~plain))
+        missing = _flags(pc.is_in(pc.utf8_lower(others), strings(sorted(notation.missing)).cast(cells.type)))
+        odd = _matches(others, "^[^A-DF-Za-df-z]+$") & ~missing
+        words = others.filter(_mask(odd)).to_pylist()
+        read = {word: notation.read(word) for word in set(words)}
+        places = np.flatnonzero(~plain)
+        values[places[odd]] = np.array([read[word] for word in words], dtype=float)
+        text[places] = np.isnan(values[places]) & ~missing
+        bounds[places[odd]] = [word.startswith(BOUNDS) and read[word] is not None for word in words]
+    return values, text, bounds
 
 
 def strings(items: Sequence[str]) -> pa.Array:
@@ -108,23 +63,15 @@ def floats(array: pa.Array) -> Vector:
     return np.where(_flags(array.is_valid()), values, np.nan) if array.null_count else values
 
 
-def spell(value: float) -> str:
-    """A number as a name or a label."""
-    return "" if value != value else repr(float(value)).removesuffix(".0")
+def spell(cell: object) -> str:
+    """A typed cell as a name or a label."""
+    if isinstance(cell, float):
+        return "" if cell != cell else repr(float(cell)).removesuffix(".0")
+    return "" if cell is None else str(cell).replace("\0", "").strip()
 
 
-def _swap_marks(cells: pa.Array) -> pa.Array:
-    _, offsets, characters = cells.buffers()
-    swapped = characters.to_pybytes().translate(bytes.maketrans(b".,", b",."))
-    return pa.Array.from_buffers(cells.type, len(cells), [None, offsets, pa.py_buffer(swapped)], offset=cells.offset)
-
-
-def _numbers(cells: pa.Array) -> tuple[Vector, Mask]:
-    matches = pc.match_substring_regex(cells, NUMBER)
-    found = _flags(matches)
-    values = np.full(len(cells), np.nan)
-    values[found] = floats(cells.filter(matches).cast(pa.float64()))
-    return values, found
+def _matches(cells: pa.Array, pattern: str) -> Mask:
+    return _flags(pc.match_substring_regex(cells, pattern))
 
 
 def _flags(array: pa.Array) -> Mask:

@@ -15,7 +15,6 @@ from rdata.parser import RObject
 
 from sievelab.datasets.dataset import Dataset
 from sievelab.datasets.matching import match_ids, matching_notes
-from sievelab.datasets.names import listing, numbered
 from sievelab.datasets.readers import vocabulary
 from sievelab.datasets.readers.grid import Column, grid_from_columns
 from sievelab.datasets.readers.ids import R_ROW_NUMBERS
@@ -24,7 +23,8 @@ from sievelab.datasets.readers.limits import check_shape
 from sievelab.datasets.readers.numbers import spell
 from sievelab.datasets.readers.request import Request
 from sievelab.datasets.readers.source import Source
-from sievelab.datasets.readers.variables import NamedMatrix, choose_variable, read_variables
+from sievelab.datasets.readers.variables import NamedMatrix, read_variables
+from sievelab.names import listing, numbered
 
 NUMERIC = ("LGL", "INT", "REAL")
 Names = tuple[str, ...]
@@ -36,7 +36,7 @@ def read(source: Source, request: Request) -> Dataset:
         variables = dict(_flatten(parsed.object, ""))
         tables = {name: table for name, node in variables.items() if (table := _table(node)) is not None}
         shapes = {name: _shape(table) for name, table in tables.items()}
-        chosen = choose_variable(source, shapes, request.options.sheet)
+        chosen = source.choose("matrix or data frame", shapes, request.sheet(shapes), "X")
         table, shape = tables[chosen], shapes[chosen]
         vectors = _vectors(source, request, variables, table) if isinstance(table, NamedMatrix) else {}
         if isinstance(table, list):
@@ -119,7 +119,7 @@ def _columns(node: RObject, name: str) -> Iterator[tuple[str, Column]]:
         width = matrix.values.shape[1]
         names = (name,) if width == 1 else matrix.column_names or numbered(f"{name}.", width)
         yield from zip(names, matrix.values.T, strict=True)
-    elif _kind(node) == "STR" or "factor" in _classes(node):
+    elif _kind(node) == "STR" or {"factor", "integer64"}.intersection(_classes(node)):  # Long ids keep their digits.
         yield name, list(_words(node))
     elif _kind(node) in NUMERIC:
         yield name, _numbers(node)
@@ -171,6 +171,8 @@ def _convert(node: RObject) -> Any:
 
 
 def _numbers(node: RObject) -> Any:
+    if "integer64" in _classes(node):
+        return np.array([word or "nan" for word in _words(node)], dtype=np.float64)
     return np.ma.filled(node.value.astype(np.float64), np.nan)
 
 
@@ -178,7 +180,10 @@ def _words(node: RObject | None) -> Names:
     """The cells of a vector, with '' for NA."""
     if node is None or _kind(node) not in (*NUMERIC, "STR"):
         return ()
+    if "integer64" in _classes(node):  # bit64 keeps the bits of each integer in a double, and the least is NA.
+        whole = np.asarray(node.value, dtype=np.float64).view(np.int64).tolist()
+        return tuple("" if x == np.iinfo(np.int64).min else str(x) for x in whole)
     cells = _convert(node).tolist()
     if levels := _words(_attributes(node).get("levels")):
         return tuple("" if code is None else levels[code - 1] for code in cells)
-    return tuple("" if x is None else spell(x) if isinstance(x, float) else str(x).strip() for x in cells)
+    return tuple(map(spell, cells))

@@ -1,6 +1,6 @@
 """What the caller knows before a file is read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +9,7 @@ from sievelab.datasets.dataset import Dataset
 from sievelab.datasets.matching import id_key
 from sievelab.datasets.read_options import ReadOptions
 from sievelab.datasets.readers import vocabulary
+from sievelab.names import find_name
 
 
 @dataclass(frozen=True)
@@ -47,3 +48,18 @@ class Request:
         if self.like and name in self.like.feature_names:
             return False
         return name.casefold() in vocabulary.CLASS_NAMES - {"y"} or vocabulary.repeats(cells) or not any(cells)
+
+    def asks_for(self, name: str) -> bool:
+        return find_name(name, self.sample_fields) is not None
+
+    def sheet(self, names: Iterable[str]) -> str | None:
+        """The matrix that was asked for, or else the one of these that the training set was read from."""
+        return self.options.sheet or (find_name(self.like.sheet, names) if self.like and self.like.sheet else None)
+
+    def knows_as_values(self, name: str) -> bool:
+        """Whether it is a sample of the label file, a feature of the training set, or said to be numeric."""
+        known = self.like.feature_names if self.like else ()
+        return self.is_labelled(name) or name in known or find_name(name, self.options.numeric) is not None
+
+    def is_logbook(self, name: str) -> bool:
+        return bool(vocabulary.LOGBOOK.fullmatch(vocabulary.word(name))) and not self.knows_as_values(name)

@@ -7,7 +7,7 @@ import lzma
 import os
 import stat
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,11 +17,14 @@ import charset_normalizer
 
 from sievelab.datasets.readers import limits
 from sievelab.errors import SievelabError
+from sievelab.names import find_name, listing
+from sievelab.notation import Notation
 
 PACKINGS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 PACKED_SUFFIXES = (".gz", ".bz2", ".xz")
 ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
 CHUNK = 16 << 20
+BIOM = "is a BIOM file. Make a table of it with: biom convert --to-tsv -i FILE -o table.tsv"
 
 
 @dataclass
@@ -35,6 +38,8 @@ class Source:
     warnings: list[str] = field(default_factory=list)
     ignored: set[str] = field(default_factory=set)
     """The names of `--ignore` that a reader has already left out."""
+    notation: Notation = field(default_factory=Notation)
+    """How its text writes numbers."""
     _lines: list[str] | None = None
 
     @classmethod
@@ -71,6 +76,17 @@ class Source:
     def error(self, cause: str, line: int | None = None) -> SievelabError:
         return SievelabError(f"{self.path}{'' if line is None else f', line {line}'}: {cause}")
 
+    def choose(self, kind: str, shapes: Mapping[str, tuple[int, ...]], wanted: str | None, usual: str = "") -> str:
+        """Of a file's sheets or matrices: the one asked for, or the only one, or the one with the usual name."""
+        name = next(iter(shapes)) if len(shapes) == 1 and not wanted else find_name(wanted or usual, shapes)
+        sizes = listing((f"{name!r} ({' x '.join(map(str, shape))})" for name, shape in shapes.items()), quote=False)
+        if name is None:
+            lack = f"no {kind} {wanted!r}, but" if wanted else "several tables:"
+            raise self.error(f"has {lack} {sizes}. Pick one with --sheet NAME." if shapes else f"has no {kind}.")
+        if len(shapes) > 1:
+            self.notes.append(f"Of {self.path.name}, {name!r} was read. --sheet picks among {sizes}.")
+        return name
+
     @contextmanager
     def parsing(self, kind: str) -> Iterator[None]:
         """Around another library's parser, which may raise anything at a damaged file."""
@@ -82,8 +98,6 @@ class Source:
             raise self.error(f"cannot be read as {kind} ({str(error)[:200] or type(error).__name__}).") from None
 
     def _decode(self) -> str:
-        if not self.encoding and self.contents.isascii() and b"\0" not in self.contents:
-            return self.contents.decode("ascii")
         with self.parsing("text"):
             allowed = [codecs.lookup(self.encoding).name] if self.encoding else ENCODINGS
             # Too little is sampled to judge its language, by which valid UTF-8 with Greek names loses to cp1252.

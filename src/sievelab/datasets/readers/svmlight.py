@@ -3,10 +3,10 @@
 import re
 
 from sievelab.datasets.dataset import Dataset
-from sievelab.datasets.names import class_key
 from sievelab.datasets.readers.request import Request
 from sievelab.datasets.readers.source import Source
 from sievelab.datasets.readers.sparse import assemble, read_pairs
+from sievelab.names import class_key
 
 LINE = re.compile(r"\s*([^\s:,]+)(?:\s+qid:(\S+))?(\s.*|)")
 

@@ -7,14 +7,17 @@ from itertools import takewhile
 import numpy as np
 
 from sievelab.arrays import Indices
-from sievelab.datasets.names import counted, listing
 from sievelab.datasets.readers import vocabulary
 from sievelab.datasets.readers.grid import Grid, Places
 from sievelab.datasets.readers.table import Table, block
+from sievelab.names import counted, listing
 
 
-def trim(grid: Grid) -> tuple[Indices, Indices]:
-    """The rows and columns that are left without empty ones, and without the remarks above and below."""
+def trim(grid: Grid, top: int | None = None) -> tuple[Indices, Indices]:
+    """The rows and columns that are left without empty ones, and without the remarks above and below.
+
+    `top` is the first row, if that is known.
+    """
     is_number = ~np.isnan(grid.values)
     filled = is_number | grid.text
     counts = np.count_nonzero(filled, axis=1)
@@ -39,10 +42,12 @@ def trim(grid: Grid) -> tuple[Indices, Indices]:
         brief = sparse[row] and counts[row] <= 1 + among_numbers
         return not is_number[row].any() and (brief or (among_numbers and not whole[row]))
 
+    rows = rows[rows >= (top or 0)]
     start, stop = 0, rows.size
-    while not grid.named and start < stop - 1 and (is_comment(rows[start]) or is_title(rows[start])):
-        start += 1
-    start += 0 if grid.named else _below_remarks(grid, rows[start:])
+    if top is None and not grid.named:
+        while start < stop - 1 and (is_comment(rows[start]) or is_title(rows[start])):
+            start += 1
+        start += _below_remarks(grid, rows[start:])
     while not grid.named and stop > start + 1 and (is_comment(rows[stop - 1]) or is_footnote(rows[stop - 1])):
         stop -= 1
     note_skipped(grid, rows[:start], "above the table")
@@ -68,9 +73,8 @@ def declared_table(grid: Grid) -> Table:
     filled = grid.text | ~np.isnan(grid.values)
     if not filled.any():
         raise grid.source.error("holds no table.")
-    return split_header(
-        replace(grid, named=True), np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0)), 0
-    )
+    rows, columns = np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0))
+    return split_header(replace(grid, named=True), rows, columns, 0)
 
 
 def split_header(grid: Grid, rows: Indices, columns: Indices, place: int | None) -> Table:
@@ -110,7 +114,7 @@ def _without_copies(grid: Grid, rows: Indices, top: int) -> Indices:
 
 def _without_totals(grid: Grid, rows: Indices, column: int) -> Indices:
     names = (vocabulary.word(grid.cells(row, [column])[0]) for row in rows[:0:-1])
-    totals = list(takewhile(vocabulary.SUMMARY_NAMES.__contains__, names))
+    totals = list(takewhile(vocabulary.TOTALS.__contains__, names))
     stop = rows.size - (0 if totals == ["sd"] else len(totals))  # Alone, SD is more likely a patient's initials.
     note_skipped(grid, rows[stop:], "of summaries")
     return rows[:stop]

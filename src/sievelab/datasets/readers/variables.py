@@ -7,7 +7,6 @@ import numpy as np
 
 from sievelab.arrays import Data, dense
 from sievelab.datasets.dataset import Dataset
-from sievelab.datasets.names import find_name, listing
 from sievelab.datasets.readers import vocabulary
 from sievelab.datasets.readers.grid import Grid, grid_from_columns
 from sievelab.datasets.readers.layout import interpret, read_table
@@ -15,6 +14,7 @@ from sievelab.datasets.readers.limits import check_shape
 from sievelab.datasets.readers.request import Request
 from sievelab.datasets.readers.source import Source
 from sievelab.datasets.readers.table import Table
+from sievelab.names import find_name
 
 Vectors = Mapping[str, tuple[str, ...]]
 
@@ -24,21 +24,6 @@ class NamedMatrix:
     values: Data
     row_names: tuple[str, ...] = ()
     column_names: tuple[str, ...] = ()
-
-
-def choose_variable(source: Source, shapes: Mapping[str, tuple[int, ...]], wanted: str | None) -> str:
-    """The one asked for, the only one, or the one named X."""
-    sizes = listing((f"{name!r} ({' x '.join(map(str, shape))})" for name, shape in shapes.items()), quote=False)
-    if not shapes:
-        raise source.error(
-            "holds no numeric matrix or data frame. Save the values as one, and the classes as a vector."
-        )
-    name = next(iter(shapes)) if len(shapes) == 1 and not wanted else find_name(wanted or "X", shapes)
-    if name is None:
-        lack = f"no matrix {wanted!r}, but" if wanted else "several matrices:"
-        raise source.error(f"has {lack} {sizes}. Pick one with --sheet NAME.")
-    source.notes.append(f"The values are from the variable {name!r}.")
-    return name
 
 
 def read_variables(source: Source, request: Request, matrix: NamedMatrix, vectors: Vectors) -> Dataset:

@@ -1,4 +1,4 @@
-"""What the usual names of columns and rows say about them."""
+"""What the usual names of columns and rows say about them. Patterns are matched against `word(name)`."""
 
 import re
 from collections.abc import Sequence
@@ -6,29 +6,31 @@ from collections.abc import Sequence
 import numpy as np
 
 from sievelab.arrays import Vector
-from sievelab.datasets.names import class_key
+from sievelab.names import class_key
 
 SAMPLE = (
     r"(sample|patient|subject|specimen|donor|participant|individual|case|array|barcode|run|mouse|animal|cellline)s?"
 )
 FEATURE = (
     r"(gene|probe|probeset|feature|transcript|protein|peptide|metabolite|compound|mirna|cpg|otu|variable|symbol|hugo"
-    r"|clade|hgnc|entrez|entrezgene|ensembl|ensemblgene|ensgene|target(?=id)|tracking|ilmn|idref|affy|refseq|uniprot)s?"
+    r"|clade|hgnc|entrez|entrezgene|ensembl|ensemblgene|ensgene|(target|seq|olink)(?=id)|tracking|ilmn|idref|affy"
+    r"|refseq|uniprot|biochemical)s?"
 )
-NAMING = r"(id|ids|name|names|no|nr|num|number|code|symbol|accession|accessionnumber|description|title|identifier)"
+NAMING = r"(ids?|names?|no|nr|num|number|code|symbol|accession(number)?|description|title|identifi(er|cation))"
 SAMPLE_NAME = re.compile(f"{SAMPLE}{NAMING}?")
 FEATURE_NAME = re.compile(f"{FEATURE}{NAMING}?")
 ID_NAME = re.compile(f"{NAMING}|index|idx|row|rowid|rownames?|unnamed0|indexlevel0|pid|uid|mrn|geoaccession")
 ID_ENDING = re.compile(r"[ _.-](id|ID|Id)$|[a-z](ID|Id)$|^(id|ID|Id)[ _.-][A-Za-z]")
 COUNTERS = frozenset({"", "unnamed0", "index", "row", "no", "nr", "x", "order"})
 """Headings of row numbers. Sorting and subsetting leave those in any order, and with gaps."""
+PADDED = re.compile(r"0\d+")
 CLADE = re.compile(r"(sk|[dkpcofgst])__")
 FEATURE_ID = re.compile(
     r"ENS[A-Z]*[GT]\d{6}|.*_at$|ILMN_\d|cg\d{8}|[NX][MR]_\d|A_\d\d_P\d|hsa-|FBgn|(?i:gene|probe|otu|asv)_?\d|"
     + CLADE.pattern
 )
-OWN_IDS = ("proteingroup", "pgproteingroups", "precursorid", "cladename")
-"""The columns by which DIA-NN, Spectronaut and MetaPhlAn name their features. Of two, the later is the finer."""
+OWN_IDS = ("majorityproteinids", "proteinids", "proteingroup", "pgproteingroups", "precursorid", "cladename")
+"""The columns by which MaxQuant, DIA-NN, Spectronaut and MetaPhlAn name their features. Of two, the later is used."""
 
 CLASS_NAMES = frozenset({"class", "classes", "label", "labels", "classlabel", "y", "target", "outcome"})
 """A column so named is the label, even among several that could be."""
@@ -37,22 +39,26 @@ GROUPING_NAMES = CLASS_NAMES | {
     *("treatment", "cancer", "tumor", "tumour", "batch", "numotus"),
 }
 """A column or row so named describes samples, even if it holds numbers, provided that they are few."""
-SUMMARY_NAMES = frozenset(
-    {"total", "totals", "grandtotal", "sum", "mean", "average", "median", "sd", "stdev", "lod", "missingdatafreq"}
+LOGBOOK = re.compile(
+    r"(plate|sample|tube)?barcode(2d)?|(sample|injection|extraction)?volume([uμm]l)?|(injection|run)(order|number)"
+    r"|well(position)?|plate(position)?|measurementtime|dilution(factor)?|(sample|row)(qc|check)|qc(warning|deviation.*)"
+    r"|.*normscale.*|anmlfraction.*|fovcount(ed)?|bindingdensity|fileversion|lane(id)?"
 )
-ANNOTATION_NAMES = SUMMARY_NAMES | {
-    *("chr", "chrom", "chromosome", "seqnames", "start", "end", "stop", "strand", "position", "pos", "length", "width"),
-    *("genelength", "efflength", "effectivelength", "gc", "gccontent", "basemean", "logfc", "log2foldchange"),
-    *("pvalue", "padj", "fdr", "gweight", "mz", "rt"),
-    *("nsequences", "nproteotypicsequences", "proteotypic", "precursorcharge"),
-}
-"""Numeric columns that describe features, in a table with features in rows."""
-_HTSEQ = ("no_feature", "ambiguous", "too_low_aQual", "not_aligned", "alignment_not_unique")
-COUNTER_ROWS = frozenset(
-    {start + name for start in ("", "__") for name in _HTSEQ}
-    | {"N_unmapped", "N_multimapping", "N_noFeature", "N_ambiguous"}
+"""What a laboratory records of how a sample was handled."""
+LIMITS = re.compile(
+    r"(max|plate)?(lod|[lu]?loq|lql)((calc|fromop).*|[uμnp]m|[np]gml)?|lowestquantifiablelevel|missing(data)?freq"
+    r"|normalization|assaywarning"
 )
-"""The summary rows of HTSeq, which later versions begin with __, and of STAR."""
+"""What a laboratory records of an assay."""
+TOTALS = frozenset({"total", "totals", "grandtotal", "sum", "mean", "average", "median", "sd", "stdev"})
+ANNOTATION = re.compile(
+    "|".join([*TOTALS, LIMITS.pattern])
+    + r"|chr(om|omosome)?|seqnames|start|end|stop|strand|pos(ition)?|(gene|eff|effective)?length|width|gc(content)?"
+    r"|basemean|logfc|log2foldchange|pvalue|padj|fdr|gweight|(row)?(mz|rt|retentiontime)|mass"
+    r"|(min|max|avg)count.*|cv|samplesabovethreshold"
+    r"|n(proteotypic)?sequences|proteotypic|precursorcharge"
+)
+"""Columns of numbers that describe features."""
 
 
 def word(name: str) -> str:

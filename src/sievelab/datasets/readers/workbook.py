@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from sievelab.datasets.names import counted, find_name, listing
 from sievelab.datasets.read_options import ReadOptions
 from sievelab.datasets.readers.grid import Grid
 from sievelab.datasets.readers.limits import check_bytes, check_shape
-from sievelab.datasets.readers.numbers import Notation, spell, strings
+from sievelab.datasets.readers.numbers import find_notation, parse, spell, strings
 from sievelab.datasets.readers.source import Source
+from sievelab.names import counted, find_name, listing
 
 
 def read_grid(source: Source, options: ReadOptions) -> Grid:
@@ -25,15 +25,12 @@ def read_grid(source: Source, options: ReadOptions) -> Grid:
     if not rows:
         raise source.error(f"the sheet {sheet.name!r} is empty.")
     values = np.array([[cell if type(cell) in (float, int) else np.nan for cell in row] for row in rows], dtype=float)
-    text = np.zeros(values.shape, dtype=bool)
+    text, bounds = (np.zeros(values.shape, dtype=bool) for _ in range(2))
     places = np.argwhere(np.isnan(values)).tolist()
-    words = [_spell(rows[row][column]) for row, column in places]
-    sample = (
-        (row + 1, [cell if isinstance(cell, str) else "" for cell in rows[row][:200]])
-        for row in range(min(len(rows), 100))
-    )
+    words = [spell(rows[row][column]) for row, column in places]
+    sample = {line: [c if isinstance(c, str) else "" for c in row[:200]] for line, row in enumerate(rows[:100], 1)}
     unread = np.isnan(values)
-    values[unread], text[unread] = Notation.infer(source, options, sample, usual=".").parse(strings(words))
+    values[unread], text[unread], bounds[unread] = parse(strings(words), find_notation(source, options, sample))
     if dates := [words[n] for n, (row, column) in enumerate(places) if isinstance(rows[row][column], datetime.date)]:
         source.notes.append(
             f"The sheet has {counted(len(dates), 'date')} ({listing(dates, 3)}). "
@@ -41,37 +38,22 @@ def read_grid(source: Source, options: ReadOptions) -> Grid:
         )
 
     def cells(row: int, wanted: list[int]) -> list[str]:
-        return [_spell(rows[row][column]) for column in wanted]
+        return [spell(rows[row][column]) for column in wanted]
 
-    return Grid(source, values, text, np.arange(1, len(rows) + 1), np.full(len(rows), values.shape[1]), cells)
-
-
-def _spell(cell: Any) -> str:
-    return spell(cell) if isinstance(cell, float) else str(cell).replace("\0", "").strip()
+    return Grid(source, values, text, bounds, np.arange(1, len(rows) + 1), np.full(len(rows), values.shape[1]), cells)
 
 
 def _choose_sheet(source: Source, book: CalamineWorkbook, wanted: str | None) -> Any:
     """The one asked for, or the only visible one that holds a table of any size."""
-    if wanted is not None:
-        if (name := find_name(wanted, book.sheet_names)) is None:
-            raise source.error(f"has no sheet {wanted!r}. It has {listing(book.sheet_names)}.")
+    if name := find_name(wanted or "", book.sheet_names):
         return book.get_sheet_by_name(name)
-    sheets = [
-        book.get_sheet_by_name(sheet.name)
-        for sheet in book.sheets_metadata
-        if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
-    ]
-    tables = [sheet for sheet in sheets if min(sheet.height, sheet.width) > 1] or [
-        sheet for sheet in sheets if sheet.height
-    ]
-    if len(tables) > 1:
-        sizes = [f"{sheet.name!r} ({sheet.height:,} x {sheet.width:,})" for sheet in tables]
-        raise source.error(f"has several sheets: {listing(sizes, quote=False)}. Pick one with --sheet NAME.")
-    if not tables:
-        raise source.error("has no visible sheet with data.")
-    if len(book.sheet_names) > 1:
-        source.notes.append(f"Of the sheets of {source.path.name}, {tables[0].name!r} was read.")
-    return tables[0]
+    plain = (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
+    sheets = {s.name: book.get_sheet_by_name(s.name) for s in book.sheets_metadata if (s.typ, s.visible) == plain}
+    shapes = {name: (sheet.height, sheet.width) for name, sheet in sheets.items() if sheet.height}
+    tables = {name: shape for name, shape in shapes.items() if min(shape) > 1} or shapes
+    name = source.choose("visible sheet", tables, wanted)
+    source.notes += [f"Of {source.path.name}, the sheet {name!r} was read."] * (len(book.sheet_names) > 1)
+    return sheets[name]
 
 
 def _check_size(source: Source) -> None:

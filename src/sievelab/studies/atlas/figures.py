@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from sievelab.datasets.names import counted
+from sievelab.names import counted
 from sievelab.reporting.layout import Box, add_panel, add_title
 from sievelab.reporting.style import PAPER_STYLES, method_label, method_styles, new_figure, styled
 from sievelab.reporting.summaries import where

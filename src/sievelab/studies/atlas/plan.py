@@ -8,9 +8,10 @@ from typing import Any
 from sievelab.datasets.atlas.declarations import declarations
 from sievelab.errors import SievelabError
 from sievelab.methods.registry import BUILT_IN
+from sievelab.resampling.arms import Arm
 from sievelab.runtime.config import suggestion, with_defaults
-from sievelab.runtime.pipelines import LEARNERS, learner, pipelines
-from sievelab.studies.atlas.arms import CV, PAPER_SELECTORS, PAPER_SVM, REFERENCE, SIMULATED, Arm
+from sievelab.runtime.pipelines import LEARNERS, PAPER_SELECTORS, learner, pipelines
+from sievelab.studies.atlas.arms import CV, PAPER_SVM, REFERENCE, SIMULATED
 from sievelab.studies.atlas.settings import AtlasSettings
 from sievelab.studies.simulated import Cell, cell_experiment
 
@@ -108,7 +109,7 @@ class AtlasPlan:
             self.settings, ["none", *filter(PAPER_SELECTORS.__contains__, methods)], size_rule="radius_margin"
         )
         standard = [
-            *(Arm(spec, {PAPER_SVM: spec.learner}) for spec in paper.values()),
+            *(Arm(spec, {PAPER_SVM: spec.learner}, nested=False) for spec in paper.values()),
             *(
                 self._on_all(name)
                 for name in dict.fromkeys([*atlas.learners, *atlas.baselines])
@@ -131,8 +132,8 @@ class AtlasPlan:
             return self._arm(name, max(atlas.sizes), atlas.learners, atlas.sizes)
         arm = self._arm(name, CV, atlas.learners, atlas.sizes)
         unweighted = {**arm.spec.learner, "params": {**arm.spec.learner["params"], "class_weight": None}}
-        return replace(arm, learners={PAPER_SVM: unweighted, **arm.learners})
+        return replace(arm, learners={PAPER_SVM: unweighted, **arm.learners}, uncut=[PAPER_SVM])
 
     def _arm(self, method: str, size_rule: int | str, learners: Sequence[str], sizes: Sequence[int] = ()) -> Arm:
         spec = pipelines(self.settings, [method], size_rule=size_rule, class_weight="balanced")[method]
-        return Arm(spec, {name: learner(self.settings, name) for name in learners}, sorted(sizes))
+        return Arm(spec, {name: learner(self.settings, name) for name in learners}, sorted(sizes), nested=False)

@@ -10,9 +10,10 @@ from typing import Literal
 
 import pandas as pd
 
+from sievelab.runtime.pipelines import PAPER_SELECTORS
 from sievelab.stats.intervals import Estimate
 from sievelab.stats.verdict import verdict
-from sievelab.studies.atlas.arms import BOUND, CV, OWN, PAPER_SELECTORS, PAPER_SVM, REFERENCE
+from sievelab.studies.atlas.arms import BOUND, CV, OWN, PAPER_SVM, REFERENCE
 from sievelab.studies.atlas.results import CONTROLS, Results, label, named, on_all, with_pipelines
 from sievelab.studies.paper.claims.catalogue import EMBEDDED, HIGH, NEGLIGIBLE, NO_GAIN, RANKERS, no_gain_at_high_n
 from sievelab.studies.paper.claims.contrasts import Contrast, Finding, Term, largest

@@ -11,9 +11,9 @@ from sklearn.model_selection import StratifiedKFold
 from sievelab.arrays import Indices, Labels, Vector
 from sievelab.datasets.challenge import has_rows, labels_of, rows_of
 from sievelab.datasets.status import Status
-from sievelab.evaluation.seeds import derive_seed
 from sievelab.methods.tsvm import stack
 from sievelab.pipeline.status import watch_solvers
+from sievelab.resampling.seeds import derive_seed
 from sievelab.studies.challenge.steps import Rows, Steps, choose, open_settings, outcomes
 
 SCHEMA = pa.schema(

@@ -18,9 +18,9 @@ from sievelab.estimators.rankers import ScoreSelector
 from sievelab.estimators.scaling import RowColumnNormalizer, ScoreScaler
 from sievelab.estimators.transductive import TransductiveSVC
 from sievelab.estimators.transductive_rfe import TransductiveRFESelector
-from sievelab.evaluation.measures import balanced_error
 from sievelab.methods.kernels import spread
 from sievelab.methods.tsvm import stack
+from sievelab.resampling.measures import balanced_error
 
 Steps = Mapping[str, Mapping[str, Any]]
 """Each step's parameters, by its name and in order. A list of values is a grid."""

@@ -9,11 +9,11 @@ import pandas as pd
 
 from sievelab.arrays import Indices, Labels
 from sievelab.datasets.prostate import LABORATORIES
-from sievelab.evaluation.seeds import generator
 from sievelab.methods.association import unit_columns
 from sievelab.methods.bh import select_by_bh
 from sievelab.methods.fdr import Hypotheses
 from sievelab.methods.results import Subset
+from sievelab.resampling.seeds import generator
 from sievelab.task.task import Task
 
 PROBES = ["probe", "column", "reason", "p_value", "group", "group_size", "own_p_value", "higher_in", "found_by_bh"]

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.special import expit, ndtr
 
 from sievelab.arrays import Matrix, Vector
-from sievelab.evaluation.measures import measured
-from sievelab.models.model import Model
+from sievelab.learners.parts.model import Model
+from sievelab.resampling.measures import measured
 from sievelab.simulation.scenario import GaussianScenario
 from sievelab.studies.verdict.settings import Cell
 from sievelab.task.outcomes import Classes, Continuous, Outcome, Survival

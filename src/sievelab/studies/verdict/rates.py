@@ -10,9 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from sievelab.evaluation.judging import LEAST_SKILL
 from sievelab.stats.intervals import Estimate, mean_interval, proportion_interval
 from sievelab.stats.verdict import Side, direction, verdict
-from sievelab.studies.evaluate.judging import LEAST_SKILL
 from sievelab.studies.verdict.settings import Cell
 from sievelab.studies.verdict.trials import INTERVALS
 

@@ -4,12 +4,12 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from sievelab.evaluation.settings import EvaluateSettings
 from sievelab.runtime.experiment import chunked, span
 from sievelab.runtime.sections import Count, Distinct, Fraction, Name, Positive, Section, Whole
 from sievelab.simulation.chains import Chains
 from sievelab.simulation.independent import Independent
 from sievelab.simulation.scenario import GaussianScenario
-from sievelab.studies.evaluate.settings import EvaluateSettings
 
 Splits = Annotated[Count, Field(ge=2)]
 

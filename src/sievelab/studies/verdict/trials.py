@@ -6,31 +6,30 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 
 from sievelab.errors import SievelabError
-from sievelab.evaluation import splits
-from sievelab.evaluation.fits import Row
-from sievelab.evaluation.measures import MEASURES
-from sievelab.evaluation.seeds import derive_seed, generator
-from sievelab.models.model import Model
+from sievelab.evaluation.account import Account
+from sievelab.evaluation.analysis import Analysis
+from sievelab.evaluation.feature_tests import FeatureTests
+from sievelab.evaluation.plan import ADAPTIVE, GUESS, PANELS, RIDGE, Key, Plan
+from sievelab.evaluation.results import Results
+from sievelab.evaluation.settings import configure
 from sievelab.pipeline.preprocessing import Steps
-from sievelab.runtime.config import load_settings
-from sievelab.studies.evaluate import stages
-from sievelab.studies.evaluate.account import Account
-from sievelab.studies.evaluate.analysis import ADAPTIVE, GUESS, RIDGE, Analysis
-from sievelab.studies.evaluate.plan import SourcePlan
-from sievelab.studies.evaluate.results import Key, Options, Results
-from sievelab.studies.evaluate.settings import DataSource, EvaluateSettings
+from sievelab.resampling.arms import Arm
+from sievelab.resampling.fits import Row
+from sievelab.resampling.measures import MEASURES
+from sievelab.resampling.resample import resample
+from sievelab.resampling.seeds import derive_seed, generator
 from sievelab.studies.verdict.populations import Population
 from sievelab.studies.verdict.settings import Cell
+from sievelab.task.outcomes import OUTCOMES
 
 MEASURED_SPLITS = 5
 """How many of a table's splits have their models measured exactly. They share most samples, so more add little."""
 
 INTERVALS = ("error", "gain", "auc", "brier")
-"""Named as for classes. For another outcome they hold the measures that `Yardstick` puts in their place."""
+"""Named as for classes. For another outcome they hold the measures that are primary in their place."""
 
 SCHEMA = pa.schema(
     [
@@ -50,50 +49,42 @@ Exact = Mapping[Key, Mapping[str, float]]
 
 def judged_tables(name: str, cell: Cell, numbers: Sequence[int], config: Mapping[str, Any]) -> Iterator[Row]:
     """A row of `SCHEMA` for each table. `config` is what `evaluate` would be given."""
-    flags = {"classes": {}, "continuous": {"outcome": "continuous"}, "survival": {"time": "time", "event": "event"}}
-    source = DataSource.model_validate({"path": name} | flags[cell.outcome])
-    plan, population = SourcePlan(name, source, load_settings(config, EvaluateSettings)), Population(cell)
-    options, entries = Options(**plan.options()), _entries(plan, cell)
+    flags = {"outcome": cell.outcome} | {column: column for column in OUTCOMES[cell.outcome].implied_by}
+    flags |= {"normalize": "none", "impute": "mean"}  # A model's exact error follows from its weights on plain values.
+    population, settings = Population(cell), configure(name, name, flags | {"splits": cell.splits}, config)
+    arms = _arms(Plan(name, settings), cell)
     for number in numbers:
-        seed = derive_seed(plan.settings.seed, "verdict", name, number)
-        analysis, exact = _evaluated(plan, replace(options, seed=seed), entries, population)
+        seed = derive_seed(settings.seed, "verdict", name, number)
+        analysis, exact = _evaluate(Plan(name, settings.model_copy(update={"seed": seed})), arms, population)
         if analysis.failures:
             raise SievelabError(f"cell {name}, table {number}: a fit {next(iter(analysis.failures.values()))}")
         yield {"cell": name, "table": number} | _answers(analysis, exact) | _panel(analysis, exact)
 
 
-def _entries(plan: SourcePlan, cell: Cell) -> list[stages.Entry]:
+def _arms(plan: Plan, cell: Cell) -> dict[Key, Arm]:
     """Those that the answers rest on, of all that `evaluate` fits."""
-    entries = [stages.Entry(**entry) for entry in plan.on_cohort()]
-    panels = [replace(entry, sizes=cell.panels) for entry in entries if entry.sizes and cell.panels]
-    return [entry for entry in entries if (entry.pipeline["name"], entry.learner) in (ADAPTIVE, RIDGE, GUESS)] + panels
+    sizes = sorted({min(size, cell.features) for size in cell.panels or ()})
+    panels = {PANELS: replace(plan.arms[PANELS], sizes=sizes)} if sizes else {}
+    return {key: plan.arms[key] for key in (ADAPTIVE, RIDGE, GUESS)} | panels
 
 
-def _evaluated(
-    plan: SourcePlan, options: Options, entries: Sequence[stages.Entry], population: Population
-) -> tuple[Analysis, Exact]:
-    task, fresh = population.table(generator(options.seed, "table")), population.fresh(generator(options.seed, "fresh"))
-    results = Results(options, task, Account.of(task, Steps(**plan.steps), ()), pd.DataFrame(), {}, pd.DataFrame())
-    grid, exact = {"test_fraction": plan.settings.evaluation.test_fraction}, defaultdict(list)
-    for record in splits.plan(grid, range(population.cell.splits or 0), options.seed, task):
-        for fit in stages.learned(entries, splits.Trial(record, task)):
-            results.add(fit, record["test"])
-            if record["split"] < MEASURED_SPLITS and fit.get("linear"):
-                model = _on_all_features(fit, task.X.shape[1])
-                exact[Key(fit["method"], fit["learner"])].append(population.exact(model, fresh))
+def _evaluate(plan: Plan, arms: Mapping[Key, Arm], population: Population) -> tuple[Analysis, Exact]:
+    task, fresh = population.table(generator(plan.seed, "table")), population.fresh(generator(plan.seed, "fresh"))
+    plan, exact = plan.on(task), defaultdict(list)
+    results = Results(plan, task, Account.of(task, Steps(**plan.steps)), FeatureTests())
+    for _, by_arm in resample(plan.trials(), list(arms.values())):
+        for key, fit in ((key, fit) for key, fits in zip(arms, by_arm, strict=True) for fit in fits):
+            results.add(key, fit)
+            if fit.record["split"] < MEASURED_SPLITS and fit.linear:
+                weights = np.zeros((task.X.shape[1], *fit.linear.weights.shape[1:]))
+                weights[fit.features] = fit.linear.weights
+                own = Key.of_panel(fit.cut) if fit.cut else key
+                exact[own].append(population.exact(replace(fit.linear, weights=weights), fresh))
     means = {
         key: {name: np.array([row[name] for row in rows], np.float64).sum().item() / len(rows) for name in rows[0]}
         for key, rows in exact.items()
     }
-    return Analysis(results, {}), means
-
-
-def _on_all_features(fit: Row, n_features: int) -> Model:
-    """A fit that lists no features has all of them or, as a guess does, none."""
-    model = fit["linear"]
-    weights = np.zeros((n_features, *model.weights.shape[1:]))
-    weights[slice(len(model.weights)) if fit["features"] is None else fit["features"]] = model.weights
-    return replace(model, weights=weights)
+    return Analysis(results), means
 
 
 def _answers(analysis: Analysis, exact: Exact) -> Row:

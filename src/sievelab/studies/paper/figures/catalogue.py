@@ -1,12 +1,11 @@
 """The figures by name."""
 
-from collections.abc import Mapping
-from typing import Protocol
+from types import ModuleType
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from sievelab.reporting.style import MethodStyle, method_styles, styled
+from sievelab.reporting.style import method_styles, styled
 from sievelab.studies.paper.figures import (
     fig1_process,
     fig2_risk,
@@ -18,14 +17,7 @@ from sievelab.studies.paper.figures import (
 )
 from sievelab.studies.paper.tables import PaperTables
 
-
-class FigureModule(Protocol):
-    def source(self, tables: PaperTables) -> pd.DataFrame: ...
-
-    def draw(self, source: pd.DataFrame, styles: Mapping[str, MethodStyle]) -> Figure: ...
-
-
-FIGURES: dict[str, FigureModule] = {
+FIGURES: dict[str, ModuleType] = {
     "fig1": fig1_process,
     "fig2": fig2_risk,
     "fig3": fig3_regularisation,

@@ -1,0 +1,38 @@
+"""How well a quantity is predicted in held-out samples."""
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from sievelab.evaluation.analysis import Analysis
+from sievelab.evaluation.figures.marks import GREY, Plot, colour
+from sievelab.evaluation.figures.samples import first_held_out
+from sievelab.evaluation.findings import label
+
+
+def plots(analysis: Analysis) -> dict[str, Plot]:
+    each = f"Each sample once, held out from the model {label(analysis.shown)}."
+    return {
+        "predicted": Plot(predicted, "Predicted against observed", each),
+        "residuals": Plot(residuals, "Residuals", "A curve or a funnel suggests transforming the outcome."),
+    }
+
+
+def predicted(analysis: Analysis, panel: Axes) -> pd.DataFrame:
+    table = _pairs(analysis)
+    panel.axline((table["observed"].mean(),) * 2, slope=1, color=GREY, linewidth=0.6, linestyle=":")
+    panel.scatter(table["observed"], table["predicted"], 10, colour(0), alpha=0.7, linewidths=0)
+    panel.set(xlabel="Observed", ylabel="Predicted")
+    return table
+
+
+def residuals(analysis: Analysis, panel: Axes) -> pd.DataFrame:
+    table = _pairs(analysis)
+    table["residual"] = table["observed"] - table["predicted"]
+    panel.axhline(0, color=GREY, linewidth=0.6, linestyle=":")
+    panel.scatter(table["predicted"], table["residual"], 10, colour(0), alpha=0.7, linewidths=0)
+    panel.set(xlabel="Predicted", ylabel="Observed less predicted")
+    return table
+
+
+def _pairs(analysis: Analysis) -> pd.DataFrame:
+    return first_held_out(analysis)[["sample", "observed", "prediction"]].rename(columns={"prediction": "predicted"})

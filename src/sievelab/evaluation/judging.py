@@ -1,0 +1,90 @@
+"""The verdicts, from measures over splits. Each rests on one comparison that is fixed before any data are seen."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import numpy as np
+from scipy.special import ndtri
+
+from sievelab.arrays import Vector
+from sievelab.resampling.measures import MEASURES, PrimaryMeasures
+from sievelab.resampling.performance import over_splits
+from sievelab.stats.intervals import Estimate, overlap_interval
+from sievelab.stats.verdict import direction
+
+Scores: TypeAlias = Mapping[str, Vector]
+"""One pipeline's measures, each with a value for every split."""
+
+ENOUGH = 10
+"""With fewer independent samples of a class, one more mistake moves its error rate by over 10 points."""
+
+FURTHER_ALPHA = 0.01
+"""Shared by all learners but the main one (Bonferroni), so that trying them adds little to the false `yes` on noise."""
+
+LEAST_SKILL = 0.05
+"""A model that removes less than this share of a guess's proper score predicts next to nothing."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    verdict: Literal["helps", "hurts", "no_gain", "cannot_tell"]
+    gain: Estimate
+    """In the told measure, with its 95% interval."""
+    proper_gain: Estimate
+    """With its 90% interval, which is a one-sided test at 5% each way."""
+    detectable_gain: float
+    """The gain that these splits would have shown four times in five."""
+
+
+@dataclass(frozen=True)
+class Judge:
+    yardstick: PrimaryMeasures
+    ratio: float
+    """Of a split's test samples to its training samples."""
+    counts: Sequence[int]
+    """The independent units that hold each class, or the event."""
+    units: int
+    margin: float
+
+    def level(self, name: str, scores: Scores, level: float = 0.95) -> Estimate:
+        return over_splits(name, scores[name], self.ratio, self.counts, self.units, level)
+
+    def gain(self, name: str, scores: Scores, baseline: Scores, level: float = 0.95) -> Estimate:
+        """How much better than the baseline. A count of errors that never differs may yet differ in new samples."""
+        measure = MEASURES[name]
+        gains = (baseline[name] - scores[name]) * (1 if measure.better == "below" else -1)
+        gain = overlap_interval(gains, self.ratio, level)
+        if not (measure.percent and measure.trials):
+            return gain
+        least = ndtri((1 + level) / 2) / (min(measure.trials(self.counts), self.units) + 1)
+        return Estimate(gain.value, min(gain.low, gain.value - least), max(gain.high, gain.value + least))
+
+    def beats_chance(self, scores: Scores, alpha: float = 0.05) -> bool:
+        name = self.yardstick.signal
+        above = direction(self.level(name, scores, 1 - alpha), MEASURES[name].chance or 0) == "above"
+        return above and min(self.counts) >= ENOUGH
+
+    def signal(self, scores: Scores, guess: Scores) -> Literal["yes", "no", "cannot_tell"]:
+        """Whether a model that is trained on this many samples predicts better than a guess."""
+        proper = self.yardstick.proper
+        if min(self.counts) < ENOUGH:
+            return "cannot_tell"
+        if self.beats_chance(scores):
+            return "yes"
+        useless = direction(self.gain(proper, scores, guess), LEAST_SKILL * float(np.nanmean(guess[proper]))) == "below"
+        return "no" if useless else "cannot_tell"
+
+    def compare(self, scores: Scores, baseline: Scores, signal: str = "yes") -> Comparison:
+        """A difference counts if the proper score shows it, the told measure leans its way, and it may matter."""
+        gain = self.gain(self.yardstick.told, scores, baseline)
+        proper = self.gain(self.yardstick.proper, scores, baseline, 0.9)
+        detectable = float((gain.high - gain.value) / ndtri(0.975) * (ndtri(0.95) + ndtri(0.8)))
+        small, harmless = direction(gain, self.margin) == "below", direction(gain, -self.margin) == "above"
+        if min(self.counts) < ENOUGH:
+            return Comparison("cannot_tell", gain, proper, detectable)
+        if direction(proper) == "above" and gain.value > 0 and not small and signal == "yes":
+            return Comparison("helps", gain, proper, detectable)
+        if direction(proper) == "below" and gain.value < 0 and not harmless and signal != "no":
+            return Comparison("hurts", gain, proper, detectable)
+        return Comparison("no_gain" if small or signal == "no" else "cannot_tell", gain, proper, detectable)

@@ -1,0 +1,75 @@
+"""The one model that an evaluation recommends, fitted on all the samples."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from sievelab.evaluation.judging import Judge, Scores
+from sievelab.evaluation.panel import allowing_for_choice, smallest_within, stand_ins
+from sievelab.evaluation.plan import PANELS, Key
+from sievelab.evaluation.predictions import pooled
+from sievelab.evaluation.results import Results
+from sievelab.pipeline.fitted import FittedPipeline
+from sievelab.pipeline.pipeline import Pipeline
+from sievelab.pipeline.status import watch_solvers
+from sievelab.resampling.measures import MEASURES
+from sievelab.resampling.seeds import generator
+from sievelab.stats.intervals import Estimate
+
+
+@dataclass(frozen=True)
+class Recommendation:
+    key: Key
+    size: int | None
+    """Of the panel; None for the full model."""
+    chosen: bool
+    """Whether the splits picked it among several. `performance` then allows for that."""
+    performance: Mapping[str, Estimate]
+    pipeline: Pipeline
+    fitted: FittedPipeline
+    members: pd.DataFrame
+    """By column, best first: each member's weight, how often it was chosen, and what could stand in for it."""
+
+
+def recommend(
+    results: Results, judge: Judge, candidates: Mapping[Key, Scores], rng: np.random.Generator
+) -> Recommendation:
+    """The first of the candidates that is within the margin of the last."""
+    plan, task, told = results.plan, results.task.own(), judge.yardstick.told
+    key = list(candidates)[
+        smallest_within(np.array([np.nanmean(own[told]) for own in candidates.values()]), told, judge.margin)
+    ]
+    if len(candidates) > 1:
+        (rows, *_), predictions = zip(*(pooled(results.fits[key]) for key in candidates), strict=True)
+        performance = allowing_for_choice(results.task, rows, predictions, told, judge.margin, rng)
+    else:
+        performance = {}
+    # Resampling stored predictions leaves out how much the models vary, which the interval over the splits has.
+    for name in (name for name in candidates[key] if name in MEASURES):
+        plain = judge.level(name, candidates[key])
+        if not np.isnan(plain.value):
+            own = performance.get(name, plain)
+            low, high = np.clip(
+                [own.value + plain.low - plain.value, own.value + plain.high - plain.value], *MEASURES[name].range
+            )
+            performance[name] = Estimate(own.value, min(own.low, float(low)), max(own.high, float(high)))
+    size, spec = key.size, plan.arms[PANELS if key.size else key].spec
+    pipeline = (replace(spec, size_rule=size) if size else spec).build()
+    with watch_solvers(f"the recommended model failed on all the samples of {task.name}"):
+        fitted = pipeline.fit(task, generator(plan.seed, "method"))
+    members = _members(results, key, fitted) if size else pd.DataFrame(index=[])
+    return Recommendation(key, size, len(candidates) > 1, performance, pipeline, fitted, members)
+
+
+def _members(results: Results, key: Key, fitted: FittedPipeline) -> pd.DataFrame:
+    task, kept, offered = results.task.own(), fitted.selection.features, fitted.preprocessor.features
+    near = stand_ins(fitted.preprocessor.apply_to_all(task.X, task.batches), kept)
+    weights = np.atleast_2d(fitted.model.weights[: kept.size].T)
+    names = ["weight"] if len(weights) == 1 else [f"weight_{name}" for name in task.classes]
+    table = pd.DataFrame(dict(zip(names, weights, strict=True)), index=fitted.features).assign(
+        frequency=results.selected[key].frequency[fitted.features],
+        stand_ins=["; ".join(f"{task.feature_names[offered[j]]} (r = {r:.2f})" for j, r in others) for others in near],
+    )
+    return table.loc[fitted.ranking[: kept.size]] if fitted.ranking is not None else table

@@ -1,0 +1,76 @@
+"""One evaluation, from its inputs to its analysis. The command, the Python function and the workflow all run this."""
+
+import sys
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Self
+
+import pandas as pd
+from threadpoolctl import threadpool_limits
+from tqdm.auto import tqdm
+
+from sievelab.datasets.dataset import Dataset
+from sievelab.datasets.reading import read_annotation
+from sievelab.evaluation.account import Account
+from sievelab.evaluation.analysis import Analysis
+from sievelab.evaluation.checkpoints import Checkpoint
+from sievelab.evaluation.feature_tests import FeatureTests, run_feature_tests
+from sievelab.evaluation.inputs import Inputs
+from sievelab.evaluation.plan import Plan
+from sievelab.evaluation.results import Results
+from sievelab.evaluation.sources import read_task_and_cohort
+from sievelab.pipeline.new_samples import aligned
+from sievelab.pipeline.preprocessing import Steps
+from sievelab.pipeline.tasks import symbols
+from sievelab.resampling.resample import resample
+
+
+@dataclass(frozen=True)
+class Run:
+    plan: Plan
+    """With its task."""
+    account: Account
+    cohort: Dataset | None
+    """Shows which features the cohort's own file has."""
+
+    @classmethod
+    def read(cls, inputs: Inputs) -> Self:
+        """Whatever is wrong with the data or the plan is refused here, before anything is fitted."""
+        inputs.plan.arms  # noqa: B018 (an unknown method is found sooner than a large file is read)
+        task, design, reading, cohort = read_task_and_cohort(inputs)
+        plan, annotations = inputs.plan.on(task), dict(task.feature_info)
+        if path := plan.source.annotation:
+            annotations.pop("symbol", None)
+            annotations = {"symbol": symbols(task.feature_names, read_annotation(path), str(path)), **annotations}
+        with threadpool_limits(1):
+            return cls(
+                plan,
+                Account.of(task, Steps(**plan.steps), inputs.describe_files(), annotations, reading, design),
+                cohort,
+            )
+
+    def analyse(self, checkpoint: Checkpoint, cores: int = 1, progress: bool = False) -> Analysis:
+        """Fit what the checkpoint lacks. Each process has one thread, so that no number depends on the cores."""
+        plan, trials = self.plan, self.plan.trials()
+        assert plan.task
+        if self.account.faults:  # No figure could be believed, so none is made.
+            untested = FeatureTests(pd.DataFrame({"feature": plan.task.feature_names}), "the design misleads")
+            return Analysis(Results(plan, plan.task, self.account, untested))
+        lacking = [(keys, trial) for trial in trials if (keys := checkpoint.lacking(trial))]
+        pace = {} if sys.stderr.isatty() else {"mininterval": 10}
+        bar = tqdm(desc="Splits", total=len(trials), initial=len(trials) - len(lacking), disable=not progress, **pace)
+        with threadpool_limits(1), bar:
+            for keys, alike in groupby(lacking, key=lambda pair: pair[0]):
+                arms = [plan.arms[key] for key in keys]
+                for trial, fits in resample([trial for _, trial in alike], arms, n_jobs=cores):
+                    checkpoint.add(trial, dict(zip(keys, fits, strict=True)))
+                    bar.update()
+        checkpoint.save()
+        with threadpool_limits(1):
+            results = Results(plan, plan.task, self.account, run_feature_tests(plan, plan.task.own()))
+            for key, fit in checkpoint.fits(trials):
+                results.add(key, fit)
+            analysis = Analysis(results)
+            if analysis.model and self.cohort:
+                aligned(analysis.model, self.cohort)  # As `predict` does, refuse one that lacks much of the weight.
+        return analysis

@@ -1,0 +1,84 @@
+"""The report's section on one data set."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+import sievelab
+from sievelab.evaluation.analysis import Analysis
+from sievelab.evaluation.features import annotation_columns, selectors
+from sievelab.evaluation.findings import findings, label, warnings
+from sievelab.evaluation.placing import placing
+from sievelab.evaluation.plan import ADAPTIVE, RIDGE, Key
+from sievelab.names import counted
+from sievelab.reporting.page import render
+from sievelab.reporting.style import method_label
+from sievelab.resampling.measures import measures_of
+from sievelab.stats.stability import TOPS
+
+MOST_ROWS = 1000
+"""A longer table is whole in its CSV file."""
+
+NEARLY_ALWAYS = 0.9
+
+
+class Illustration(NamedTuple):
+    section: str
+    title: str
+    caption: str
+    image: Path
+
+
+def section(analysis: Analysis, figures: Sequence[Illustration], model_file: str) -> str:
+    results, features, samples = analysis.results, analysis.features, analysis.samples
+    return render(
+        "evaluation/section.html",
+        analysis=analysis,
+        results=results,
+        account=results.account,
+        plan=results.plan,
+        source=results.plan.source,
+        words=results.task.outcome.words,
+        findings=findings(analysis),
+        warnings=[warning for warning in warnings(analysis) if not warning.invalidates],
+        outcome=results.task.own().outcome.describe(),
+        allowed_for=_allowed_for(analysis),
+        placing=_placing(analysis),
+        on_cohort=_with_recommended_panel(analysis),
+        figures=figures,
+        equation=analysis.model and analysis.model.equation(),
+        model_file=model_file,
+        preparation=analysis.preparation,
+        measures=measures_of(results.task.outcome),
+        hard=samples[(samples["misclassified"] >= NEARLY_ALWAYS) & (samples["held_out"] >= 3)],
+        by_evidence=features.sort_values("p_value", kind="stable") if "p_value" in features else features,
+        selectors=selectors(results),
+        annotations=annotation_columns(features)[:2],
+        label=lambda *key: label(Key(*key)),
+        method_label=method_label,
+        counted=counted,
+        tops=TOPS,
+        most=MOST_ROWS,
+        version=sievelab.__version__,
+    )
+
+
+def _allowed_for(analysis: Analysis) -> list[str]:
+    task, account = analysis.results.task, analysis.results.account
+    groups = [account.design.group or "the groups"] * (account.groups < sum(account.samples))
+    return [*groups, *account.design.columns("batch"), *task.covariates]
+
+
+def _with_recommended_panel(analysis: Analysis) -> pd.DataFrame:
+    if not ((chosen := analysis.recommendation) and chosen.size):
+        return analysis.learners
+    return pd.concat([analysis.panels[analysis.panels["method"] == chosen.key.method], analysis.learners])
+
+
+def _placing(analysis: Analysis) -> str | None:
+    if not (analysis.believable and analysis.results.task.classes):
+        return None
+    adaptive, ridge = (analysis.scores[key]["balanced_error"].mean() for key in (ADAPTIVE, RIDGE))
+    return placing(analysis.results.task.outcome.kind, adaptive, ridge)

@@ -1,0 +1,1 @@
+"""What learners share: the model that they return, inner folds, and the averaging of candidates."""

@@ -1,1 +1,0 @@
-"""What learners return, and the calibration that turns their scores into predictions."""

@@ -1,0 +1,81 @@
+"""Numbers that stand for a missing value, such as -999."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from sievelab.arrays import Matrix
+from sievelab.names import counted
+from sievelab.pipeline.assay import LARGEST_LOG
+from sievelab.pipeline.step import Description, Progress, Step
+
+MOST_CODES = 3
+"""At either end of the values."""
+
+
+@dataclass(frozen=True)
+class Sentinels(Step):
+    name = "sentinels"
+    order = 1
+
+    codes: tuple[float, ...]
+
+    @classmethod
+    def wanted(cls, options: Any, batched: bool) -> bool:
+        return options.impute == "auto"
+
+    @classmethod
+    def fit(cls, training: Progress) -> Self | None:
+        X = training.values
+        if not (codes := find_sentinels(X)):
+            return None
+        cells = counted(int(np.isin(X, codes).sum()), "cell")
+        training.reasons[cls.name] = f"{cells} hold just that, and no other value is near"
+        return cls(codes)
+
+    def transform(self, X: Matrix, batches: Sequence[str] | None) -> Matrix:
+        return np.where(np.isin(X, self.codes), np.nan, X)
+
+    def describe(self) -> Description:
+        return Description(f"We took {self._listed} for a missing value.")
+
+    def equation(self, shown: dict[int, str]) -> list[str]:
+        return [f"A value of {self._listed} is missing."]
+
+    @property
+    def _listed(self) -> str:
+        return " or ".join(f"{code:.0f}" for code in self.codes)
+
+
+def find_sentinels(X: Matrix) -> tuple[float, ...]:
+    """Repeated whole numbers that are further from all other values than those are from each other.
+
+    Among values that are otherwise never negative, a negative code need not be far. A floor, as of logarithms of zero,
+    is no code: those are nines, or have at least three digits.
+    """
+    below, least = _spikes(X, np.fmin)
+    above, largest = _spikes(X, np.fmax)
+    if not least < largest:
+        return ()
+    width = largest - least
+    codes = [code for code in below if code < 0 and (least - code > width or least >= 0)]
+    codes += [code for code in above if code - largest > width]
+    # One marks a gap among counts or intensities, but is a measurement among small numbers.
+    return tuple(code for code in codes if code != -1 or (largest > LARGEST_LOG and least >= 0))
+
+
+def _spikes(X: Matrix, end: np.ufunc) -> tuple[list[float], float]:
+    """The most extreme values while they are repeated and could be codes, and the most extreme of the rest."""
+    spikes: list[float] = []
+    while _could_be_code(extreme := float(end.reduce(X, axis=None))) and len(spikes) < MOST_CODES:
+        if np.count_nonzero(cells := extreme == X) < 2:
+            break
+        spikes.append(extreme)
+        X = np.where(cells, np.nan, X)
+    return spikes, extreme
+
+
+def _could_be_code(value: float) -> bool:
+    return value in (-1, -9, 9) or (abs(value) >= 99 and value % 1 == 0)

@@ -1,0 +1,67 @@
+"""Measures with their intervals: on one test set, and over random splits."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sievelab.arrays import Indices, Vector
+from sievelab.resampling.measures import MEASURES, Measure, measured
+from sievelab.stats.intervals import Estimate, overlap_interval, proportion_interval
+from sievelab.task.outcomes import Outcome
+from sievelab.task.predictions import Predictions
+
+RESAMPLES = 1000
+FEWEST_TO_RESAMPLE = 10
+"""With fewer independent units, the bootstrap's interval is far too narrow; with one, it has no width."""
+
+
+def performance(
+    y: Outcome, predictions: Predictions, groups: Indices | None = None, level: float = 0.95
+) -> dict[str, Estimate]:
+    """Each measure that is defined on a test set, with the model taken as given.
+
+    An error rate has Wilson's interval. Any other, and any with `groups`, has the bootstrap's, and no narrower.
+    With too few units to resample, a measure that is no rate has NaN for its bounds.
+    """
+    values = {name: value for name, value in measured(y, predictions).items() if value is not None}
+    unit = np.arange(y.strata.size) if groups is None else np.unique(groups, return_inverse=True)[1]
+    members = np.split(np.argsort(unit), np.cumsum(np.bincount(unit))[:-1])
+    rates = {name for name in values if MEASURES[name].percent and MEASURES[name].trials}
+    resampled = [
+        name
+        for name in (values if len(members) >= FEWEST_TO_RESAMPLE else ())
+        if len(members) < unit.size or name not in rates
+    ]
+    rng, draws = np.random.default_rng(0), []
+    for _ in range(RESAMPLES if resampled else 0):
+        drawn = rng.integers(len(members), size=len(members))
+        rows = drawn if groups is None else np.concatenate([members[member] for member in drawn])
+        draws.append(list(measured(y.take(rows), predictions.take(rows), resampled).values()))
+    estimates = {name: Estimate(value, np.nan, np.nan) for name, value in values.items()}
+    for name, column in zip(resampled, np.array(draws, float).T, strict=True):
+        estimates[name] = Estimate(values[name], *np.nanquantile(column, [(1 - level) / 2, (1 + level) / 2]).tolist())
+    counts = [np.unique(unit[y.strata == code]).size for code in range(max(y.strata.max() + 1, 2))]
+    return estimates | {
+        name: _widened(own, MEASURES[name], counts, len(members), level)
+        for name, own in estimates.items()
+        if name in resampled or name in rates
+    }
+
+
+def over_splits(
+    name: str, values: Vector, ratio: float, counts: Sequence[int], units: int, level: float = 0.95
+) -> Estimate:
+    """A measure's mean over splits whose test part is `ratio` times the training part.
+
+    Splits that all agree would give an interval of no width, so none is narrower than the binomial one for the number
+    of independent `units`, of which `counts` hold each class.
+    """
+    return _widened(overlap_interval(values, ratio, level), MEASURES[name], counts, units, level)
+
+
+def _widened(own: Estimate, measure: Measure, counts: Sequence[int], units: int, level: float) -> Estimate:
+    if np.isnan(own.value):
+        return own
+    floor = proportion_interval(own.value, min(measure.trials(counts), units), level) if measure.trials else own
+    low, high = np.clip([np.fmin(own.low, floor.low), np.fmax(own.high, floor.high)], *measure.range).tolist()
+    return Estimate(own.value, low, high)

@@ -1,1 +1,0 @@
-"""The report on a user's data: whether selection helps, and which features to trust."""
