@@ -10,16 +10,16 @@ import numpy as np
 
 from sievelab.arrays import Mask, columns
 from sievelab.cli.flags import add_options, given
-from sievelab.cli.predictions import outcome_options, prediction_table, print_performance
+from sievelab.cli.predictions import prediction_table, print_performance
 from sievelab.cli.tables import check_table
 from sievelab.datasets.dataset import Dataset
 from sievelab.datasets.read_options import ReadOptions
 from sievelab.datasets.reading import described_by, read_dataset
-from sievelab.design.columns import JOINED, combined_levels
 from sievelab.errors import SievelabError
 from sievelab.evaluation.fitting import OPTIONS as FITTING
 from sievelab.evaluation.fitting import Fitting, say, warn, warning_of_shortfalls
 from sievelab.evaluation.inputs import Inputs
+from sievelab.evaluation.new_data import find_batches, read_new_data
 from sievelab.evaluation.options import Replacing
 from sievelab.evaluation.settings import names_of
 from sievelab.evaluation.sources import cohort_batches, with_facts
@@ -100,35 +100,12 @@ def _by_model(arguments: argparse.Namespace) -> tuple[LockedModel, Dataset, Scor
     allowed = ABOUT_NEW_SAMPLES | names_of(ReadOptions, Applying, Replacing)
     if unused := sorted(given(arguments, *OPTIONS).keys() - allowed):
         raise SievelabError(f"--{unused[0].replace('_', '-')} is for training, and the model is locked: leave it out.")
-    model = load_model(arguments.model)
-    if arguments.batch not in (None, NONE) and not (model.batched or arguments.adjust):
-        raise SievelabError(f"{arguments.model}: was fitted without batches, so --batch needs --adjust.")
-    batch, options = arguments.batch or model.layout.columns.get("batch"), given(arguments, ReadOptions)
-    options.setdefault("value_column", model.layout.columns.get("value_column"))
-    of_batch = [] if batch in (None, NONE) else [batch] if arguments.batch else batch.split(JOINED)
-    group = None if arguments.group == NONE else arguments.group
-    options["missing"] = (*model.layout.missing, *options.get("missing", ()))
-    outcome = outcome_options(model, arguments)
-    of_outcome = outcome.reading(outcome.event)["info_columns"] if outcome else []
-    described = list(filter(None, [group, *of_batch, *model.covariate_names, *of_outcome]))
-    like = model.layout.like(model.feature_names, model.classes)
-    new = read_dataset(
-        arguments.unlabeled,
-        arguments.labels,
-        arguments.label,
-        info_columns=described,
-        unlabeled=True,
-        like=like,
-        **options,
-    )
+    model, options = load_model(arguments.model), given(arguments, *OPTIONS)
+    new = read_new_data(model, arguments.unlabeled, options)
     say(f"Read {counted(len(new.sample_ids), 'sample')} to label.", new.notes)
-    rows, batches = np.arange(len(new.sample_ids)), None
-    if group:
-        sample_column(new, "--group", group, rows)
-    if of_batch and (arguments.batch or all(find_name(name, new.sample_info) for name in of_batch)):
-        parts = [sample_column(new, "--batch", name, rows, complete=False) for name in of_batch]
-        batches = combined_levels(parts) if parts[1:] else parts[0]
-    return model, new, score(model, aligned(model, new), batches, bool(arguments.adjust))
+    if arguments.group not in (None, NONE):
+        sample_column(new, "--group", arguments.group, np.arange(len(new.sample_ids)))
+    return model, new, score(model, aligned(model, new), find_batches(model, new, options), bool(arguments.adjust))
 
 
 def _by_training(arguments: argparse.Namespace) -> tuple[LockedModel, Dataset, Scored]:

@@ -2,7 +2,7 @@
 
 import argparse
 from collections.abc import Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,10 +10,10 @@ import pandas as pd
 from sievelab.datasets.dataset import Dataset
 from sievelab.errors import SievelabError
 from sievelab.evaluation.fitting import warn
+from sievelab.evaluation.new_data import outcome_options
 from sievelab.names import counted, find_name
 from sievelab.pipeline.model_file import LockedModel
 from sievelab.pipeline.new_samples import Scored
-from sievelab.pipeline.outcomes import OutcomeOptions
 from sievelab.pipeline.tasks import sample_column
 from sievelab.resampling.measures import MEASURES
 from sievelab.resampling.performance import performance
@@ -28,17 +28,9 @@ def prediction_table(model: LockedModel, samples: Sequence[str], scored: Scored,
     return frame
 
 
-def outcome_options(model: LockedModel, arguments: argparse.Namespace) -> OutcomeOptions | None:
-    """Where the new samples' outcome is: as given, or else as in training. None if that is not known."""
-    y = model.outcome
-    given = {field.name: getattr(arguments, field.name, None) for field in fields(y.Options)}
-    known = {name: model.layout.columns.get(name) if value is None else value for name, value in given.items()}
-    return OutcomeOptions(outcome=y.family, **known) if all(known[name] for name in y.implied_by) else None
-
-
 def print_performance(model: LockedModel, new: Dataset, scored: Scored, arguments: argparse.Namespace) -> None:
     """On the samples that have both a prediction and an outcome."""
-    if not (options := outcome_options(model, arguments)):
+    if not (options := outcome_options(model, vars(arguments))):
         return
     label, others = options.outcome_type.wanted_columns(options)
     named = label and find_name(label, [*new.sample_info, new.label or ""])

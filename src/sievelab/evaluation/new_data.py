@@ -1,0 +1,69 @@
+"""Reading new samples for a locked model, as its training samples were read. `predict` and `validate` share this."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sievelab.datasets.dataset import Dataset
+from sievelab.datasets.read_options import ReadOptions
+from sievelab.datasets.reading import read_dataset
+from sievelab.design.columns import JOINED, combined_levels
+from sievelab.errors import SievelabError
+from sievelab.evaluation.settings import names_of
+from sievelab.names import find_name
+from sievelab.options import NONE
+from sievelab.pipeline.model_file import LockedModel
+from sievelab.pipeline.outcomes import OutcomeOptions
+from sievelab.pipeline.tasks import sample_column
+
+
+def read_new_data(model: LockedModel, path: Path, options: Mapping[str, Any], further: Sequence[str] = ()) -> Dataset:
+    """Every sample, with or without an outcome. `options` are those given; `further` columns describe samples too."""
+    reading = {name: options[name] for name in names_of(ReadOptions) & options.keys()}
+    reading.setdefault("value_column", model.layout.columns.get("value_column"))
+    reading["missing"] = (*model.layout.missing, *reading.get("missing", ()))
+    return read_dataset(
+        path,
+        options.get("labels"),
+        options.get("label"),
+        info_columns=[*describing_columns(model, options), *further],
+        unlabeled=True,
+        like=model.layout.like(model.feature_names, model.classes),
+        **reading,
+    )
+
+
+def describing_columns(model: LockedModel, options: Mapping[str, Any]) -> list[str]:
+    """Those that are no features, even if they hold numbers."""
+    outcome = outcome_options(model, options)
+    of_outcome = outcome.reading(outcome.event)["info_columns"] if outcome else []
+    group = None if options.get("group") == NONE else options.get("group")
+    return list(filter(None, [group, *_batch_columns(model, options), *model.covariate_names, *of_outcome]))
+
+
+def find_batches(model: LockedModel, new: Dataset, options: Mapping[str, Any]) -> tuple[str, ...] | None:
+    """From the column that is named or, if the new samples have them, from those that training used."""
+    names, rows = _batch_columns(model, options), np.arange(len(new.sample_ids))
+    if not (names and (options.get("batch") or all(find_name(name, new.sample_info) for name in names))):
+        return None
+    parts = [sample_column(new, "--batch", name, rows, complete=False) for name in names]
+    return combined_levels(parts) if parts[1:] else parts[0]
+
+
+def outcome_options(model: LockedModel, options: Mapping[str, Any]) -> OutcomeOptions | None:
+    """Where the new samples' outcome is: as given, or else as in training. None if that is not known."""
+    y = model.outcome
+    given = {field.name: options.get(field.name) for field in fields(y.Options)}
+    known = {name: model.layout.columns.get(name) if value is None else value for name, value in given.items()}
+    return OutcomeOptions(outcome=y.family, **known) if all(known[name] for name in y.implied_by) else None
+
+
+def _batch_columns(model: LockedModel, options: Mapping[str, Any]) -> list[str]:
+    if not (named := options.get("batch")):
+        return trained.split(JOINED) if (trained := model.layout.columns.get("batch")) else []
+    if named != NONE and not (model.batched or options.get("adjust")):
+        raise SievelabError("The model was fitted without batches, so --batch needs --adjust.")
+    return [] if named == NONE else [named]
