@@ -30,6 +30,7 @@ from sievelab.options import NONE, option
 from sievelab.pipeline.fitted import FittedPipeline
 from sievelab.pipeline.model_file import LockedModel, load_model
 from sievelab.pipeline.new_samples import Scored, aligned, aligned_to_task, score
+from sievelab.pipeline.operating_point import Population
 from sievelab.pipeline.preprocessing import Steps
 from sievelab.pipeline.tasks import checked_values, sample_column
 from sievelab.reporting.spreadsheet import write_csv
@@ -97,10 +98,10 @@ def _without_classes(header: Iterable[str]) -> list[str]:
 
 
 def _by_model(arguments: argparse.Namespace) -> tuple[LockedModel, Dataset, Scored]:
-    allowed = ABOUT_NEW_SAMPLES | names_of(ReadOptions, Applying, Replacing)
+    allowed = ABOUT_NEW_SAMPLES | names_of(ReadOptions, Applying, Population, Replacing)
     if unused := sorted(given(arguments, *OPTIONS).keys() - allowed):
         raise SievelabError(f"--{unused[0].replace('_', '-')} is for training, and the model is locked: leave it out.")
-    model, options = load_model(arguments.model), given(arguments, *OPTIONS)
+    model, options = load_model(arguments.model).for_prevalence(arguments.prevalence), given(arguments, *OPTIONS)
     new = read_new_data(model, arguments.unlabeled, options)
     say(f"Read {counted(len(new.sample_ids), 'sample')} to label.", new.notes)
     if arguments.group not in (None, NONE):

@@ -37,7 +37,7 @@ def name_columns(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, 
     for role, values in sorted(given.items()):
         own = values if isinstance(values, str) else getattr(values, "name", None)
         name = names.setdefault(role, str(own or ("y" if role == "label" else role)))
-        if name in columns:  # Two Series of one name.
+        if name in columns and not isinstance(values, str):  # Two Series of one name.
             name = names[role] = role
         columns[name] = values
     columns = {name: values for name, values in (columns | covariates).items() if not isinstance(values, str)}

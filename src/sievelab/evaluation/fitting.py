@@ -27,6 +27,7 @@ from sievelab.names import counted
 from sievelab.pipeline.fitted import FittedPipeline
 from sievelab.pipeline.model_file import NOT_LINEAR, LockedModel
 from sievelab.pipeline.model_format import check_model_path
+from sievelab.pipeline.operating_point import OperatingPoint
 from sievelab.pipeline.preprocessing import Steps
 from sievelab.pipeline.status import watch_solvers
 from sievelab.resampling.seeds import generator
@@ -35,7 +36,7 @@ from sievelab.runtime.definitions import resolve
 from sievelab.task.declarations import mismatch
 from sievelab.task.task import Task
 
-OPTIONS = (Selector, Learning, Sizing, *TABLE, Configuration, Replacing)
+OPTIONS = (Selector, Learning, Sizing, OperatingPoint, *TABLE, Configuration, Replacing)
 
 SIZE_BY = {
     "method": "",
@@ -135,6 +136,7 @@ class Fitting:
         task, design = task_of(self.dataset, self.plan.source, sparse=self.pipeline.takes_sparse)
         width = self.dataset.X.shape[1] - len(design.columns("left_out"))
         self.plan.check_size(width, task.name)
+        self.plan.operating_point.check_attainable(task.outcome)
         positive = f" The positive class is {task.classes[1]}." if len(task.classes) == 2 else ""
         features = counted(width, "feature")
         say(

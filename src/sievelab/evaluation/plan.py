@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from sievelab.errors import SievelabError
-from sievelab.evaluation.settings import DataSource, EvaluateSettings, Evaluation
+from sievelab.evaluation.settings import DataSource, EvaluateSettings, Evaluation, part_of
+from sievelab.pipeline.operating_point import OperatingPoint
 from sievelab.pipeline.spec import PipelineSpec
 from sievelab.pipeline.steps.scale import PANEL_REFERENCES
 from sievelab.resampling.arms import Arm
@@ -65,6 +66,10 @@ class Plan:
     @property
     def options(self) -> Evaluation:
         return self.settings.evaluation
+
+    @property
+    def operating_point(self) -> OperatingPoint:
+        return part_of(dict(self.options), OperatingPoint)
 
     @property
     def seed(self) -> int:
@@ -159,6 +164,7 @@ class Plan:
             class_weight=weight if weight in (None, "balanced") else (1.0, weight),
             steps=self._steps_for(method, learner or self.reference, size or options.size),
             predictors=predictors,
+            operating_point=self.operating_point.given,
         )[method]
         if (learner := learner or self.reference) != "svm":
             return replace(spec, learner=planned_learner(self.settings, learner))
@@ -176,6 +182,7 @@ class Plan:
 
     def on(self, task: Task) -> Self:
         self.check_size(task.X.shape[1], self.name)
+        self.operating_point.check_attainable(task.own().outcome, 1 - self.options.test_fraction)
         return replace(self, task=task)
 
     def check_size(self, features: int, name: str) -> None:

@@ -13,6 +13,7 @@ from sievelab.errors import SievelabError
 from sievelab.evaluation.options import Annotation, Cohort, Configuration, Design, LabelFile, Protocol, Sizing
 from sievelab.locations import packaged
 from sievelab.options import NONE, options_of
+from sievelab.pipeline.operating_point import OperatingPoint
 from sievelab.pipeline.outcomes import OutcomeOptions
 from sievelab.pipeline.preprocessing import Steps
 from sievelab.runtime.config import explain, load_settings, overlay, read_mapping, suggestion
@@ -25,14 +26,14 @@ Declaration = TypeVar("Declaration")
 TABLE = (LabelFile, OutcomeOptions, Design, Steps, ReadOptions)
 """The options that describe a table, in every command that fits on one."""
 
-SOURCE, EVALUATION = (*TABLE, Annotation, Cohort), (Sizing, Protocol)
+SOURCE, EVALUATION = (*TABLE, Annotation, Cohort), (Sizing, Protocol, OperatingPoint)
 """The options that config holds under `datasets.sources.NAME`, and under `evaluation`."""
 
 if TYPE_CHECKING:
 
     class _Source(Section, LabelFile, Design, Annotation, Cohort): ...  # type: ignore[misc]
 
-    class Evaluation(Section, Sizing, Protocol): ...  # type: ignore[misc]
+    class Evaluation(Section, Sizing, Protocol, OperatingPoint): ...  # type: ignore[misc]
 
 else:
     _Source, Evaluation = section_of(*SOURCE), section_of(*EVALUATION)

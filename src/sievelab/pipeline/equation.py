@@ -25,7 +25,7 @@ def write_equation(model: SavedModel, most: int | None) -> str:
         if best.size < size:
             lines.append(f"    + {counted(size - best.size, 'smaller term')}, which the model file lists")
         shown = np.union1d(shown, best)
-    lines += model.outcome.explain(model.model.link)
+    lines += model.outcome.explain(model.model.link) + model.operating_point.describe()
     preparation = _preparation(model, shown, most) if shown.size else []
     if terms:
         means = (f"{name} = {term.mean:.10g}" for name, term in zip(names[size:], terms, strict=True))

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+from scipy.special import logit
 
 from sievelab.arrays import Mask, Matrix, Vector
 from sievelab.errors import SievelabError
@@ -29,6 +30,7 @@ from sievelab.pipeline.saved_model import SavedModel
 from sievelab.pipeline.step import compute_features, narrow
 from sievelab.pipeline.steps.impute import ImputeMean
 from sievelab.pipeline.steps.quantiles import before_quantiles, weights_before_quantiles
+from sievelab.task.outcomes.classes import Logistic
 from sievelab.task.predictions import Predictions
 from sievelab.task.task import Task, taken
 
@@ -68,7 +70,7 @@ class LockedModel(SavedModel):
         inputs, kept = narrow([step.lock() for step in steps] if lock_batches else steps, panel, width)
         names = task.feature_names or numbered("V", width)
         numeric = [term.covariate for term in coding.terms if term.level is None]
-        return cls(
+        locked = cls(
             kind=task.outcome.kind,
             classes=task.classes,
             provenance={**_provenance(task, pipeline, fitted), **(provenance or {})},
@@ -83,8 +85,23 @@ class LockedModel(SavedModel):
             reference=reference,
             covariate_ranges={name: rounded_range(task.covariates[name]) for name in numeric},
             layout=Layout.of(task, names, taken(names, inputs), reading or {}),
+            operating_point=replace(pipeline.operating_point, prevalence=None),
             basis=model.basis,
         )
+        return locked.for_prevalence(pipeline.operating_point.prevalence)
+
+    def for_prevalence(self, prevalence: float | None) -> Self:
+        """With probabilities for a population that has this share of positives. No sample's label changes."""
+        if prevalence is None:
+            return self
+        (point := replace(self.operating_point, prevalence=prevalence)).check_kind(self.outcome)
+        if not 0 < prevalence < 1:
+            raise SievelabError(f"the prevalence is a share between 0 and 1, not {prevalence:g}.")
+        if not isinstance(link := self.model.link, Logistic):
+            raise SievelabError("--prevalence needs probabilities, and a model with --threshold margin has none.")
+        change = logit(prevalence) - logit(self.prevalence)
+        saved = self.outcome.save_link(Logistic(link.shift - change))
+        return replace(self, offset=self.offset + change, link=saved, operating_point=point)
 
     def __repr__(self) -> str:
         return f"<LockedModel: {self.panel.size} features, {list(self.classes) or self.kind}>"
@@ -120,9 +137,19 @@ class LockedModel(SavedModel):
         """
         return self.outcome.predicted(self._predict(X, covariates, batches, adjust))
 
-    def predict_proba(self, X: Any, *, covariates: Any = None, batches: Batches = None, adjust: bool = False) -> Matrix:
-        """A column for each of `classes`. The arguments are those of `predict`."""
-        if (probabilities := self._predict(X, covariates, batches, adjust).probabilities) is None:
+    def predict_proba(
+        self,
+        X: Any,
+        *,
+        covariates: Any = None,
+        batches: Batches = None,
+        adjust: bool = False,
+        prevalence: float | None = None,
+    ) -> Matrix:
+        """A column for each of `classes`. The arguments are those of `predict` and `for_prevalence`."""
+        if (
+            probabilities := self.for_prevalence(prevalence)._predict(X, covariates, batches, adjust).probabilities
+        ) is None:
             raise SievelabError("This model gives no probabilities of classes: use `predict`.")
         return probabilities
 

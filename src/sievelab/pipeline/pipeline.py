@@ -21,6 +21,7 @@ from sievelab.methods.size import SizeRule
 from sievelab.methods.standardize import Standardization, standardize
 from sievelab.pipeline.covariates import CovariateCoding
 from sievelab.pipeline.fitted import FittedPipeline
+from sievelab.pipeline.operating_point import OperatingPoint
 from sievelab.pipeline.preprocessing import Preprocessor, Steps, preprocess
 from sievelab.pipeline.step import compute_features
 from sievelab.solvers.backend import use_solver
@@ -111,6 +112,7 @@ class Pipeline:
     """What the learner is given."""
     nested: bool = True
     """False where only the selection is wanted, which spares repeating it for the learner's calibration."""
+    operating_point: OperatingPoint = field(default_factory=OperatingPoint)
 
     @property
     def takes_sparse(self) -> bool:
@@ -191,4 +193,5 @@ class Pipeline:
             ]
             tested = task.outcome.take(np.concatenate([fold.test for fold in selection.folds]))
             model = calibrate(model, np.concatenate(scores), tested, self.class_weight)
+        model = replace(self.operating_point.set_threshold(model), held_out=None)
         return FittedPipeline(training.preprocessor, training.standardization, coding, selection, model)

@@ -12,6 +12,7 @@ from sievelab.learners.parts.model import Model
 from sievelab.pipeline.covariates import CovariateCoding
 from sievelab.pipeline.drift import Reference
 from sievelab.pipeline.layout import Layout
+from sievelab.pipeline.operating_point import OperatingPoint
 from sievelab.pipeline.preprocessing import Steps
 from sievelab.pipeline.step import Keep, Step
 from sievelab.pipeline.steps.batches import AllBatches, KnownBatches
@@ -45,6 +46,10 @@ class SavedModel:
     reference: Reference
     covariate_ranges: Mapping[str, tuple[float, float]]
     layout: Layout
+    operating_point: OperatingPoint = field(default_factory=OperatingPoint)
+    """What was asked for. `link` holds the threshold, and `offset` allows for the prevalence."""
+    validation: Mapping[str, Any] | None = None
+    """How this very model did on an independent cohort."""
     basis: Callable[[Matrix], Matrix] | None = field(default=None, metadata={"saved": False})
 
     @cached_property
@@ -60,6 +65,12 @@ class SavedModel:
     def horizon(self) -> float | None:
         """Of survival times: when survival is predicted, unless another time is asked for."""
         return self.outcome.horizon
+
+    @property
+    def prevalence(self) -> float:
+        """Of two classes: the share of positives that its probabilities are for."""
+        counts = self.provenance.get("recalibrated", self.provenance)["samples_by_class"]
+        return self.operating_point.prevalence or counts[self.classes[1]] / sum(counts.values())
 
     @property
     def panel(self) -> Indices:

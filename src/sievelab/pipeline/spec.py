@@ -26,8 +26,10 @@ class PipelineSpec:
     steps: Mapping[str, Any] | None = None
     oracle_inputs: Sequence[str] = ()
     predictors: str = "features"
+    operating_point: Mapping[str, float] = field(default_factory=dict)
 
     def build(self) -> "Pipeline":
+        from sievelab.pipeline.operating_point import OperatingPoint
         from sievelab.pipeline.pipeline import Pipeline  # Planning does without the solvers, which are slow to load.
         from sievelab.pipeline.preprocessing import Steps
 
@@ -37,5 +39,6 @@ class PipelineSpec:
             "params": self.method["params"],
             "learner": load(self.learner["use"])(**{"class_weight": self.class_weight, **self.learner["params"]}),
             "steps": None if self.steps is None else Steps(**self.steps),
+            "operating_point": OperatingPoint(**self.operating_point),
         }
         return Pipeline(**vars(self) | loaded)

@@ -1,11 +1,12 @@
 """Measures with their intervals: on one test set, and over random splits."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from sievelab.arrays import Indices, Vector
 from sievelab.resampling.measures import MEASURES, Measure, measured
+from sievelab.stats.diagnostic import delong_interval
 from sievelab.stats.intervals import Estimate, overlap_interval, proportion_interval
 from sievelab.task.outcomes import Outcome
 from sievelab.task.predictions import Predictions
@@ -16,36 +17,50 @@ FEWEST_TO_RESAMPLE = 10
 
 
 def performance(
-    y: Outcome, predictions: Predictions, groups: Indices | None = None, level: float = 0.95
+    y: Outcome,
+    predictions: Predictions,
+    groups: Indices | None = None,
+    level: float = 0.95,
+    names: Sequence[str] | None = None,
 ) -> dict[str, Estimate]:
-    """Each measure that is defined on a test set, with the model taken as given.
+    """Each measure that is defined on a test set, or each of those named, with the model taken as given.
 
-    An error rate has Wilson's interval. Any other, and any with `groups`, has the bootstrap's, and no narrower.
-    With too few units to resample, a measure that is no rate has NaN for its bounds.
+    An error rate has Wilson's interval, and the AUC of two classes DeLong's where that is sound. Any other, and any
+    with `groups`, has the bootstrap's, and no narrower. With too few units to resample, such a one has NaN for bounds.
     """
-    values = {name: value for name, value in measured(y, predictions).items() if value is not None}
+    values = {name: value for name, value in measured(y, predictions, names).items() if value is not None}
     unit = np.arange(y.strata.size) if groups is None else np.unique(groups, return_inverse=True)[1]
-    members = np.split(np.argsort(unit), np.cumsum(np.bincount(unit))[:-1])
-    rates = {name for name in values if MEASURES[name].percent and MEASURES[name].trials}
+    units, rates = unit.max() + 1, {name for name in values if MEASURES[name].percent and MEASURES[name].trials}
+    counts = [np.unique(unit[y.strata == code]).size for code in range(max(y.strata.max() + 1, 2))]
+    closed = {}
+    if "auc" in values and y.kind == "binary" and units == unit.size and min(counts) >= FEWEST_TO_RESAMPLE:
+        auc = delong_interval(predictions.decisions, y.strata == 1, level)
+        closed = {"auc": auc} if 0 < auc.low < auc.high < 1 else {}  # Near its ends an AUC is far from normal.
     resampled = [
         name
-        for name in (values if len(members) >= FEWEST_TO_RESAMPLE else ())
-        if len(members) < unit.size or name not in rates
+        for name in (values if units >= FEWEST_TO_RESAMPLE else ())
+        if units < unit.size or name not in (*rates, *closed)
     ]
-    rng, draws = np.random.default_rng(0), []
-    for _ in range(RESAMPLES if resampled else 0):
-        drawn = rng.integers(len(members), size=len(members))
-        rows = drawn if groups is None else np.concatenate([members[member] for member in drawn])
-        draws.append(list(measured(y.take(rows), predictions.take(rows), resampled).values()))
-    estimates = {name: Estimate(value, np.nan, np.nan) for name, value in values.items()}
+    draws = [
+        list(measured(y.take(rows), predictions.take(rows), resampled).values())
+        for rows in bootstrap(unit, RESAMPLES if resampled else 0)
+    ]
+    estimates = {name: Estimate(value, np.nan, np.nan) for name, value in values.items()} | closed
     for name, column in zip(resampled, np.array(draws, float).T, strict=True):
         estimates[name] = Estimate(values[name], *np.nanquantile(column, [(1 - level) / 2, (1 + level) / 2]).tolist())
-    counts = [np.unique(unit[y.strata == code]).size for code in range(max(y.strata.max() + 1, 2))]
     return estimates | {
-        name: _widened(own, MEASURES[name], counts, len(members), level)
+        name: _widened(own, MEASURES[name], counts, units, level)
         for name, own in estimates.items()
         if name in resampled or name in rates
     }
+
+
+def bootstrap(unit: Indices, resamples: int) -> Iterator[Indices]:
+    """The rows of each resample of the units, which are numbered from 0."""
+    rng, members = np.random.default_rng(0), np.split(np.argsort(unit), np.cumsum(np.bincount(unit))[:-1])
+    for _ in range(resamples):
+        drawn = rng.integers(len(members), size=len(members))
+        yield drawn if len(members) == unit.size else np.concatenate([members[member] for member in drawn])
 
 
 def over_splits(

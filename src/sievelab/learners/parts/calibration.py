@@ -21,4 +21,5 @@ def calibrate(model: Model, scores: np.ndarray, y: Outcome, class_weight: ClassW
     standard, steepest = (scores - centre) * scale, STEEPEST_AGAIN * spread if model.link else np.inf
     slope, intercept, link = y.calibrate(standard, class_weight, steepest)
     slope *= scale
-    return replace(model, weights=slope * model.weights, offset=slope * (model.offset - centre) + intercept, link=link)
+    offset, scores = (slope * (part - centre) + intercept for part in (model.offset, scores))
+    return replace(model, weights=slope * model.weights, offset=offset, link=link, held_out=(scores, y))

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from sievelab.arrays import Data, Matrix, dense
+from sievelab.task.outcomes import Outcome
 from sievelab.task.predictions import Link, Predictions
 
 
@@ -19,6 +20,8 @@ class Model:
     """None where the scores are decisions and no more, as the paper's SVM's are."""
     basis: Callable[[Matrix], Matrix] | None = None
     """Of a model that is not linear: what the weights are applied to, from the features and covariates."""
+    held_out: tuple[np.ndarray, Outcome] | None = None
+    """The scores that it was calibrated on, on its own scale, and their outcome. A pipeline drops them when done."""
 
     def scores(self, X: Data, covariates: Matrix | None = None) -> np.ndarray:
         X = X if covariates is None else np.hstack([dense(X), covariates])
