@@ -51,7 +51,8 @@ def test_a_few_strong_features_are_found_and_selection_helps(evaluate, sample, c
     X[0, 5] = np.nan
     found = evaluate(*write("data.csv", X, y), "--methods", "pc")
     assert (found.answer["signal"], found.answer["selection"]) == ("yes", "helps")
-    assert "* g" in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert len(said.splitlines()) <= 24 and all(name in said for name in found.answer["model"]["features"])
     top = found.features.head(2).set_index("feature")
     assert top["higher_in"].to_dict() == {"g0": "case", "g1": "control"}
     assert top["frequency_pc"].tolist() == [1, 1]

@@ -90,7 +90,7 @@ rule evaluation_analyse:
     resources:
         **reserve(mem_mb=2000, runtime=30),
     params:
-        **script("evaluation_analyse.py", files=[*PAGE_SOURCES, *(PACKAGE / "evaluation").glob("*.html")]),
+        **script("evaluation_analyse.py", files=[*PAGE_SOURCES, *(PACKAGE / "evaluation/templates").glob("*.html")]),
         settings=lambda _: EVALUATE.settings.model_copy(update={"results_dir": "."}).model_dump_json(),
         files=lambda _: [source_files(study) for study in SOURCES],
         results=untracked(RESULTS),

@@ -167,8 +167,8 @@ class Analysis:
 
     @property
     def shown(self) -> Key:
-        """The model whose held-out predictions are drawn: not one that was picked by them."""
-        return self.recommendation.key if self.recommendation and not self.recommendation.chosen else self.full
+        """The model whose held-out predictions are drawn: the delivered one, if there is one."""
+        return self.recommendation.key if self.recommendation else self.full
 
     @cached_property
     def strata(self) -> Classes:

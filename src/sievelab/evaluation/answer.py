@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from sievelab.evaluation.analysis import Analysis
-from sievelab.evaluation.findings import findings, warnings
+from sievelab.evaluation.findings.order import findings, warnings
 from sievelab.evaluation.plan import ADAPTIVE, RIDGE, Key
 from sievelab.resampling.measures import MEASURES
 

@@ -24,6 +24,7 @@ from sievelab.evaluation.options import Configuration, Replacing, Running
 from sievelab.evaluation.plan import MOST_SPLITS, title
 from sievelab.evaluation.run import Run
 from sievelab.evaluation.settings import EVALUATION, SOURCE
+from sievelab.evaluation.summary import Summary
 from sievelab.pipeline.memory import affordable_workers
 from sievelab.pipeline.model_file import LockedModel
 from sievelab.pipeline.preprocessing import Steps
@@ -197,5 +198,4 @@ class Evaluated:
         )
 
     def __repr__(self) -> str:
-        warnings = [f"Warning: {warning['message']}" for warning in self.answer["warnings"]]
-        return printable("\n".join([*self.answer["findings"], *warnings]))
+        return printable(Summary.of(self._analysis).text())

@@ -9,9 +9,12 @@ import pandas as pd
 import sievelab
 from sievelab.evaluation.analysis import Analysis
 from sievelab.evaluation.features import annotation_columns, selectors
-from sievelab.evaluation.findings import findings, label, warnings
+from sievelab.evaluation.findings import label
+from sievelab.evaluation.participants import describe_participants, trace_samples
 from sievelab.evaluation.placing import placing
 from sievelab.evaluation.plan import ADAPTIVE, RIDGE, Key
+from sievelab.evaluation.ratios import weigh_terms
+from sievelab.evaluation.summary import Summary, without_flags
 from sievelab.names import counted
 from sievelab.reporting.page import render
 from sievelab.reporting.style import method_label
@@ -25,6 +28,7 @@ NEARLY_ALWAYS = 0.9
 
 
 class Illustration(NamedTuple):
+    name: str
     section: str
     title: str
     caption: str
@@ -33,21 +37,26 @@ class Illustration(NamedTuple):
 
 def section(analysis: Analysis, figures: Sequence[Illustration], model_file: str) -> str:
     results, features, samples = analysis.results, analysis.features, analysis.samples
+    summary, chosen = Summary.of(analysis), analysis.recommendation
     return render(
-        "evaluation/section.html",
+        "evaluation/templates/section.html",
         analysis=analysis,
         results=results,
         account=results.account,
         plan=results.plan,
         source=results.plan.source,
         words=results.task.outcome.words,
-        findings=findings(analysis),
-        warnings=[warning for warning in warnings(analysis) if not warning.invalidates],
+        summary=summary,
+        without_flags=without_flags,
+        flows=list(trace_samples(results.task, results.account)),
+        describe_participants=describe_participants,
+        ratios=weigh_terms(chosen.fitted, results.task.outcome) if chosen and chosen.size else None,
         outcome=results.task.own().outcome.describe(),
         allowed_for=_allowed_for(analysis),
         placing=_placing(analysis),
         on_cohort=_with_recommended_panel(analysis),
         figures=figures,
+        leading=_leading_figure(summary, figures),
         equation=analysis.model and analysis.model.equation(),
         model_file=model_file,
         preparation=analysis.preparation,
@@ -63,6 +72,13 @@ def section(analysis: Analysis, figures: Sequence[Illustration], model_file: str
         most=MOST_ROWS,
         version=sievelab.__version__,
     )
+
+
+def _leading_figure(summary: Summary, figures: Sequence[Illustration]) -> Illustration | None:
+    """That of the hardest test that has one, or else the outcome's. Without a model, that of the samples."""
+    named = {figure.name: figure for figure in figures}
+    wanted = [own.figure for own in summary.assessments] + [own.name for own in figures if own.section == "summary"]
+    return next((named[name] for name in wanted if name in named), None) if summary.model else named["samples"]
 
 
 def _allowed_for(analysis: Analysis) -> list[str]:

@@ -33,7 +33,7 @@ def write_results(analyses: Sequence[Analysis], folder: Path) -> str:
             stem = folder / figure_stem(name, drawn.name)
             write_csv(drawn.numbers, Path(f"{stem}.csv"))
             save(drawn.figure, stem)
-            figures.append(Illustration(drawn.section, drawn.title, drawn.caption, Path(f"{stem}.png")))
+            figures.append(Illustration(drawn.name, drawn.section, drawn.title, drawn.caption, Path(f"{stem}.png")))
         sections.append(section(analysis, figures, model_file))
     tables = {name: analysis.tables() for name, analysis in by_name.items()}
     for table in next(iter(tables.values())):

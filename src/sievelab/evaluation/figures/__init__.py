@@ -13,7 +13,7 @@ from sievelab.loading import modules_of
 class Drawn(NamedTuple):
     name: str
     section: str
-    """Of the report: "samples", "performance", "features" or "selectors"."""
+    """Of the report, whose templates ask for it by `figures_on`."""
     title: str
     caption: str
     numbers: pd.DataFrame

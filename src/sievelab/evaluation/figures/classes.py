@@ -10,7 +10,7 @@ from sievelab.arrays import Mask, Vector
 from sievelab.evaluation.analysis import Analysis
 from sievelab.evaluation.figures.marks import Plot, colour, diagonal, legend, short
 from sievelab.evaluation.findings import label
-from sievelab.evaluation.plan import CLINICAL, RIDGE
+from sievelab.evaluation.plan import CLINICAL
 from sievelab.evaluation.predictions import pooled
 from sievelab.resampling.fits import Fit
 
@@ -18,15 +18,20 @@ FALSE_POSITIVE_RATES = np.linspace(0, 1, 101)
 
 
 def plots(analysis: Analysis) -> dict[str, Plot]:
-    model, results = f"the model {label(analysis.shown)}", analysis.results
-    curves = ". Any dashed curve is the cohort's own" * bool(results.cohort)
-    curves = f", of each class against the rest, by {model}" if len(results.task.classes) > 2 else curves
+    results = analysis.results
+    curves = " in random splits, for each class against the rest" * (len(results.task.classes) > 2)
+    curves += ". The nearer the top left corner, the better; the diagonal is a guess"
     meaning = "On the diagonal, a probability means what it says. A larger dot holds more samples."
+    of_roc, of_calls = ("summary", "performance") if len(results.task.classes) == 2 else ("performance", "summary")
     return {
-        "misclassified": Plot(misclassified, "Which samples are hard", f"By {model}.", "samples"),
-        "roc": Plot(roc, "ROC", f"The mean curve over the splits{curves}."),
-        "calibration": Plot(calibration, "Calibration", f"Of {model}. {meaning}"),
-        "confusion": Plot(confusion, "Confusion matrix", f"Of {model}, in percent of each true class."),
+        "misclassified": Plot(
+            misclassified, "Which samples are hard", "Of the delivered model, in random splits.", "samples"
+        ),
+        "roc": Plot(roc, "ROC curve", f"Of the delivered model{curves}.", of_roc),
+        "calibration": Plot(calibration, "Calibration", f"Of the delivered model, in random splits. {meaning}"),
+        "confusion": Plot(
+            confusion, "The delivered model's calls", "In random splits. Each row adds up to 100%.", of_calls
+        ),
     }
 
 
@@ -48,7 +53,7 @@ def misclassified(analysis: Analysis, panel: Axes) -> pd.DataFrame:
 
 
 def roc(analysis: Analysis, panel: Axes) -> pd.DataFrame:
-    """The mean curve over the splits: of each model or, with more classes, of each class against the rest."""
+    """The mean curve over the splits, beside that of any covariates. With more classes, each against the rest."""
     results, main = analysis.results, analysis.shown
     codes, classes = results.task.outcome.strata, results.task.classes
 
@@ -60,15 +65,11 @@ def roc(analysis: Analysis, panel: Axes) -> pd.DataFrame:
     if len(classes) > 2:
         curves = {name: curve(results.fits[main], code) for code, name in enumerate(classes)}
     else:
-        chosen = analysis.recommendation.key if analysis.recommendation else main
-        keys = [
-            key
-            for key in dict.fromkeys([analysis.full, RIDGE, chosen, CLINICAL])
-            if key in results.fits and key not in analysis.failures
-        ]
-        curves = {label(key): curve(results.fits[key], 1) for key in keys}
-        if results.cohort and np.ptp(codes[results.cohort[chosen].rows]):
-            curves[dashed := f"{label(chosen)}, cohort"] = curve([results.cohort[chosen]], 1)
+        curves = {"In random splits": curve(results.fits[main], 1)}
+        if CLINICAL in results.fits and CLINICAL not in analysis.failures:
+            curves[label(CLINICAL)] = curve(results.fits[CLINICAL], 1)
+        if results.cohort and np.ptp(codes[results.cohort[main].rows]):
+            curves[dashed := "On the cohort"] = curve([results.cohort[main]], 1)
     diagonal(panel)
     lines = [
         panel.plot(

@@ -6,13 +6,14 @@ from matplotlib.axes import Axes
 from sievelab.evaluation.analysis import Analysis
 from sievelab.evaluation.figures.marks import GREY, Plot, colour
 from sievelab.evaluation.figures.samples import first_held_out
-from sievelab.evaluation.findings import label
 
 
 def plots(analysis: Analysis) -> dict[str, Plot]:
-    each = f"Each sample once, held out from the model {label(analysis.shown)}."
+    each = (
+        "Of the delivered model, in random splits. A dot is a sample, and on the dotted line it is predicted exactly."
+    )
     return {
-        "predicted": Plot(predicted, "Predicted against observed", each),
+        "predicted": Plot(predicted, "Predicted against observed", each, "summary"),
         "residuals": Plot(residuals, "Residuals", "A curve or a funnel suggests transforming the outcome."),
     }
 

@@ -23,6 +23,7 @@ class Plot:
     title: str
     caption: str
     section: str = "performance"
+    """Of the report. That of "summary" stands on the first page, unless a harder test has a figure of its own."""
     needs_model: bool = True
 
     @styled()

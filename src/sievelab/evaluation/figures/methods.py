@@ -19,7 +19,12 @@ def plots(analysis: Analysis) -> dict[str, Plot]:
         " The best point of a line is picked with hindsight, so it flatters the method."
     )
     return {
-        "sizes": Plot(sizes, f"{against} size of the panel", "With 95% intervals. Each split picks its own features."),
+        "sizes": Plot(
+            sizes,
+            f"{against} size of the panel",
+            "Of every size that was tried, with 95% intervals. Each split picks its own features.",
+            "sizes",
+        ),
         "methods": Plot(by_size, f"{against} number of features kept", lines, "selectors", not analysis.believable),
     }
 
@@ -44,7 +49,7 @@ def sizes(analysis: Analysis, panel: Axes) -> pd.DataFrame:
     ]
     own = (table["method"] == (chosen and chosen.key.method)).to_numpy()
     ring = panel.scatter(size[own], value[own], 70, "none", edgecolors=colour(1), clip_on=False)
-    entries.append((ring, "Recommended" if analysis.signal == "yes" else "Locked, unproven"))
+    entries.append((ring, "Delivered" if analysis.signal == "yes" else "Delivered, unproven"))
     _size_axis(panel)
     panel.set_ylabel(measure.label + (" (%)" if measure.percent else ""))
     if measure.percent:

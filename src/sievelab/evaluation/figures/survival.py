@@ -11,18 +11,18 @@ from sievelab.arrays import Vector
 from sievelab.evaluation.analysis import Analysis
 from sievelab.evaluation.figures.marks import GREY, Plot, colour, diagonal, legend
 from sievelab.evaluation.figures.samples import first_held_out
-from sievelab.evaluation.findings import label
 from sievelab.stats.survival import kaplan_meier, survival_interval
 
 RISK_GROUPS = ("Low risk", "Middle", "High risk")
 
 
 def plots(analysis: Analysis) -> dict[str, Plot]:
-    model = f"the model {label(analysis.shown)}"
-    curves = f"Kaplan-Meier curves of the thirds of held-out risk, by {model}. A tick marks censoring."
-    groups = f"Of {model}, in groups of equal size, with 95% intervals. The Brier score is taken at this time too."
+    curves = (
+        "Kaplan-Meier curves of the thirds of risk, by the delivered model in random splits. A tick marks censoring."
+    )
+    groups = "Of the delivered model in random splits, in groups of equal size, with 95% intervals."
     return {
-        "risk_groups": Plot(risk_groups, "Survival of the risk groups", curves),
+        "risk_groups": Plot(risk_groups, "Survival of the risk groups", curves, "summary"),
         "horizon": Plot(calibration, "Calibration at the horizon", groups),
     }
 

@@ -68,12 +68,45 @@ def _balanced_count(counts: Sequence[int]) -> float:
 
 MEASURES = {
     "risk": Measure(
-        "Error", lambda y, p: np.count_nonzero(p.codes != y.codes) / y.codes.size, trials=sum, percent=True
+        "Error",
+        lambda y, p: np.count_nonzero(p.codes != y.codes) / y.codes.size,
+        trials=sum,
+        percent=True,
+        meaning="The share of samples that are called wrongly.",
     ),
-    "balanced_error": Measure("Balanced error", _balanced_error, trials=_balanced_count, percent=True),
-    "sensitivity": Measure("Sensitivity", _recall(1), "above", trials=lambda n: n[1], percent=True, only="binary"),
-    "specificity": Measure("Specificity", _recall(0), "above", trials=lambda n: n[0], percent=True, only="binary"),
-    "auc": Measure("AUC", _auc, "above", chance=0.5, trials=_balanced_count),
+    "balanced_error": Measure(
+        "Balanced error",
+        _balanced_error,
+        trials=_balanced_count,
+        percent=True,
+        meaning="The error if the classes were equally common.",
+    ),
+    "sensitivity": Measure(
+        "Sensitivity",
+        _recall(1),
+        "above",
+        trials=lambda n: n[1],
+        percent=True,
+        only="binary",
+        meaning="The share of {1} samples that are called so.",
+    ),
+    "specificity": Measure(
+        "Specificity",
+        _recall(0),
+        "above",
+        trials=lambda n: n[0],
+        percent=True,
+        only="binary",
+        meaning="The share of {0} samples that are called so.",
+    ),
+    "auc": Measure(
+        "AUC",
+        _auc,
+        "above",
+        chance=0.5,
+        trials=_balanced_count,
+        meaning="How well the scores separate the classes: 0.5 is a guess, and 1 perfect.",
+    ),
     "brier": Measure("Brier score", _brier),
 }
 

@@ -24,11 +24,25 @@ def _correlation(y: Continuous, predictions: Predictions) -> float | None:
 
 
 MEASURES = {
-    "r2": Measure("R²", _r2, "above", (-np.inf, 1), 0),
+    "r2": Measure(
+        "R²",
+        _r2,
+        "above",
+        (-np.inf, 1),
+        0,
+        meaning="The share of the variance that is predicted: 0 is a guess, and 1 perfect.",
+    ),
     "rmse": Measure("RMSE", lambda y, p: _squared_error(y, p) ** 0.5, range=(0, np.inf)),
-    "mae": Measure("MAE", lambda y, p: float(np.abs(y.target - p.decisions).mean()), range=(0, np.inf)),
+    "mae": Measure(
+        "MAE",
+        lambda y, p: float(np.abs(y.target - p.decisions).mean()),
+        range=(0, np.inf),
+        meaning="How far a prediction is off on average, in the outcome's unit.",
+    ),
     "mse": Measure("MSE", _squared_error, range=(0, np.inf)),
-    "correlation": Measure("Correlation", _correlation, "above", (-1, 1), 0),
+    "correlation": Measure(
+        "Correlation", _correlation, "above", (-1, 1), 0, meaning="Of predicted with observed values."
+    ),
 }
 
 

@@ -25,6 +25,8 @@ class Measure:
     percent: bool = False
     only: Kind | None = None
     """The one kind of its outcome that it suits, if not all."""
+    meaning: str = ""
+    """For the report's summary, which shows only the measures that have one. {0} and {1} are two classes' names."""
 
     @property
     def noun(self) -> str:

@@ -22,7 +22,13 @@ def _concordance(weighted: bool) -> Callable[[Survival, Predictions], float | No
 
 MEASURES = {
     "brier": Measure("Brier score", _brier),
-    "concordance": Measure("Concordance", _concordance(False), "above", chance=0.5),
+    "concordance": Measure(
+        "Concordance",
+        _concordance(False),
+        "above",
+        chance=0.5,
+        meaning="How often, of two samples, that with the earlier event is given the higher risk: 0.5 is a guess.",
+    ),
     "uno_concordance": Measure("Uno's concordance", _concordance(True), "above", chance=0.5),
 }
 

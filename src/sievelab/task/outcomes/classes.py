@@ -140,7 +140,13 @@ class Classes(Outcome):
     def words(self) -> Words:
         test = f"a moderated {'F' if self.score_shape else 't'}-test (Smyth 2004)"
         return Words(
-            "class", "classes", "the classes can be told apart", test=test, calibration="calibration (Platt 1999)"
+            "class",
+            "classes",
+            "the classes can be told apart",
+            test=test,
+            calibration="calibration (Platt 1999)",
+            output=f"the probability of {'each class' if self.score_shape else repr(self.names[1])}, and a call",
+            ratio="Odds ratio",
         )
 
     def describe(self) -> str:

@@ -41,6 +41,10 @@ class Words:
     calibration: str = "calibration"
     setting: str = ""
     """A sentence for the methods paragraph on what else was fixed."""
+    output: str = "a predicted value, with a range in which the true one is likely to lie"
+    """What a model gives for a sample."""
+    ratio: str = ""
+    """What the exponential of a weight is, if anything."""
 
 
 class SavedLink(Protocol):

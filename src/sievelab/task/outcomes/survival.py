@@ -160,6 +160,8 @@ class Survival(Outcome):
             test="a moderated t-test (Smyth 2004) against the martingale residuals of Cox's model",
             setting=f"Survival was predicted, and the Brier score taken, at a horizon of {self.horizon or 0:g}, in the"
             " unit of the times.",
+            output=f"a risk score, and the probability of being free of the event at time {self.horizon or 0:g}",
+            ratio="Hazard ratio",
         )
 
     def describe(self) -> str:

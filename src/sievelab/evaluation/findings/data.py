@@ -1,0 +1,55 @@
+"""What was done to the data, and which other columns go with the outcome."""
+
+from sievelab.evaluation.analysis import Analysis
+from sievelab.evaluation.findings import (
+    Finding,
+    told,
+)
+from sievelab.evaluation.preparation import ROUTINE
+from sievelab.names import listing
+from sievelab.resampling.measures import MEASURES
+from sievelab.stats.verdict import direction
+
+
+def on_design(analysis: Analysis) -> Finding | None:
+    if not (decisions := analysis.results.account.design.decisions):
+        return None
+    done = {
+        "left_out": "columns were left out",
+        "group": "replicates were grouped",
+        "batch": "batches were adjusted for",
+    }
+    headline = "; ".join(dict.fromkeys(done[decision.kind] for decision in decisions))
+    detail = " ".join(map(str, decisions))
+    return Finding(f"{headline.capitalize()}.", detail, "data", detail)
+
+
+def on_preparation(analysis: Analysis) -> Finding | None:
+    """The methods paragraph also has the steps that every table gets."""
+    parts = [part for part in analysis.preparation if part.step not in ROUTINE]
+    brief = " ".join(part.done for part in parts)
+    return Finding("The values were prepared first.", " ".join(map(str, parts)), "data", brief) if parts else None
+
+
+def on_levels(analysis: Analysis) -> Finding | None:
+    if not (found := analysis.within_levels):
+        return None
+    what, sentences = analysis.results.task.outcome.words.noun, []
+    for own in found:
+        levels = f"Within the {own.levels} levels of {own.column!r}"
+        if own.within is None:
+            sentences.append(f"{levels} the {what} hardly varies, so none of the signal can be shown to hold there.")
+            continue
+        measure = MEASURES[own.measure]
+        left = "so signal is left" if direction(own.within, measure.chance or 0) == "above" else "which could be chance"
+        sentences.append(
+            f"{levels} the {measure.noun} is {told(own.measure, own.within)},"
+            f" against {own.overall:.2f} over all, {left}."
+        )
+    sentences.append(
+        "If a column is part of the biology, as a stage is, the answer stands; the data cannot tell. If it is"
+        f" technical, name it with --batch; if it is another cause of the {what}, with --covariates."
+    )
+    names = listing(own.column for own in found)
+    caution = f"That the features reflect the {what} alone: they may in part reflect {names}."
+    return Finding(f"The {what} goes with {names}.", " ".join(sentences), cautions=[caution])

@@ -1,0 +1,82 @@
+"""Who was studied: the samples' characteristics by outcome, and their way from the file to the analysis."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from sievelab.arrays import Mask
+from sievelab.design.columns import Column, determines
+from sievelab.design.nonfeatures import as_cells
+from sievelab.evaluation.account import Account
+from sievelab.reporting.page import number
+from sievelab.task.task import Task
+
+MOST_LEVELS = 12
+"""A column of text with more holds names or remarks."""
+
+MOST_COLUMNS = 20
+
+
+class Flow(NamedTuple):
+    title: str
+    read: int
+    left_out: list[str]
+    """As in "2 samples without a time"."""
+    task: Task
+
+
+def trace_samples(task: Task, account: Account) -> Iterator[Flow]:
+    for title, part, cohort in (("Development", task.own(), False), ("Independent cohort", task.cohort(), True)):
+        if part:
+            left_out = account.left_out(cohort)
+            yield Flow(
+                title, part.y.size + sum(int(own.split()[0].replace(",", "")) for own in left_out), left_out, part
+            )
+
+
+def describe_participants(task: Task) -> pd.DataFrame:
+    """A column for each class or range of the outcome. A number has its median and quartiles, a level its count."""
+    codes, names = task.outcome.bands
+    parts = [np.ones(codes.size, bool), *(codes == code for code in range(len(names)))]
+    rows = [["Samples", *(f"{part.sum():,}" for part in parts)]]
+    if np.unique(task.units).size < codes.size:
+        rows.append(["Independent groups", *(f"{np.unique(task.units[part]).size:,}" for part in parts)])
+    for column in _characteristics(task)[:MOST_COLUMNS]:
+        if column.is_quantity:
+            rows.append([column.name, *(_quartiles(np.asarray(column.numbers)[part & column.known]) for part in parts)])
+        for code, level in () if column.is_quantity else enumerate(column.labels):
+            rows.append([f"{column.name}: {level}", *(_count(column.codes == code, part) for part in parts)])
+        if not column.known.all():
+            rows.append([f"{column.name}: unknown", *(_count(~column.known, part) for part in parts)])
+    if (incomplete := np.isnan(task.X).any(axis=1)).any():
+        rows.append(["With a missing measurement", *(_count(incomplete, part) for part in parts)])
+    return pd.DataFrame(rows, columns=["Characteristic", "All", *names])
+
+
+def _characteristics(task: Task) -> list[Column]:
+    """The outcome's own numbers, the covariates, and then the other columns. None just restates the table's heading."""
+    values = {**task.outcome.as_table()[0], **task.covariates}
+    cells = {name: own.tolist() if own.dtype.kind == "U" else as_cells(1.0 * own) for name, own in values.items()}
+    cells |= {name: own for name, own in task.sample_info.items() if name not in cells}
+    bands, found = task.outcome.bands[0], list[Column]()
+    for column in (Column.of(name, own) for name, own in cells.items()):
+        restates = determines(bands, column.codes + 1) and determines(column.codes + 1, bands)
+        repeats = any(np.array_equal(column.codes, other.codes) for other in found)
+        fits = column.is_quantity or (column.role != "subject" and 0 < column.levels <= MOST_LEVELS)
+        found += [column] * (fits and not restates and not repeats)
+    return found
+
+
+def _quartiles(values: np.ndarray) -> str:
+    if not values.size:
+        return "–"
+    low, median, high = (
+        number(own, ",.0f" if abs(own) >= 100 else ".3g") for own in np.percentile(values, [25, 50, 75])
+    )
+    return f"{median} ({low} to {high})"
+
+
+def _count(members: Mask, part: Mask) -> str:
+    return f"{members[part].sum():,} ({members[part].mean():.0%})" if part.any() else "–"
