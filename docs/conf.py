@@ -1,11 +1,16 @@
 """Settings of `make docs`. The source folder is the repository, so that links out of docs/ lead somewhere."""
 
+import ast
 import re
 from importlib import import_module
+from pathlib import Path
 
 from sphinx.application import Sphinx
 
 from sievelab.options import describe, flag_of, options_of
+
+DOCS, REFERENCE = Path(__file__).parent, "docs/api"
+MODULE = re.compile(r"\(\.\./src/sievelab/(\S+?\.py)\)")
 
 project = "sievelab"
 root_doc = "docs/index"
@@ -42,14 +47,35 @@ def add_menu(app: Sphinx, page: str, source: list[str]) -> None:
 
 
 def add_options(app: Sphinx, page: str, source: list[str]) -> None:
-    """End the page of options with a row for each that is declared."""
-    if page == "docs/options":
+    """Give the reference a row for each option that is declared."""
+    if page == REFERENCE:
         rows: dict[str, list[str]] = {}
         for command in ("evaluate", "select", "fit", "predict"):
             for declaration in import_module(f"sievelab.cli.{command}").OPTIONS:
                 for option in options_of(declaration):
                     rows.setdefault(f"`{flag_of(option)}` | {describe(option)}", []).append(command)
-        source[0] += "".join(f"| {row} | {', '.join(commands)} |\n" for row, commands in sorted(rows.items()))
+        table = "".join(f"| {row} | {', '.join(commands)} |\n" for row, commands in sorted(rows.items()))
+        source[0] = source[0].replace("<!-- options -->", f"| flag | meaning | commands |\n|---|---|---|\n{table}")
+
+
+def add_rules(app: Sphinx, page: str, source: list[str]) -> None:
+    """Give the reference the docstring of each module that a page links to."""
+    if page == REFERENCE:
+        rules = (f"### {module}\n\n{ast.get_docstring(ast.parse(_read(module)))}\n\n" for module in _linked_modules())
+        source[0] = source[0].replace("<!-- rules -->", "".join(rules).replace("__init__.py\n", "\n"))
+
+
+def link_rules(app: Sphinx, page: str, source: list[str]) -> None:
+    """In the site, such a link leads to that docstring and not to a copy of the file."""
+    source[0] = MODULE.sub(lambda link: f"(api.md#{re.sub(r'__init__.py|[/.]', '', link[1])})", source[0])
+
+
+def _linked_modules() -> list[str]:
+    return sorted({module for page in DOCS.glob("*.md") for module in MODULE.findall(page.read_text("utf-8"))})
+
+
+def _read(module: str) -> str:
+    return (DOCS.parent / "src/sievelab" / module).read_text("utf-8")
 
 
 def skip_machinery(app: Sphinx, kind: str, name: str, member: object, skip: bool, options: object) -> bool | None:
@@ -66,5 +92,7 @@ def keep_colons(app: Sphinx, kind: str, name: str, member: object, options: obje
 def setup(app: Sphinx) -> None:
     app.connect("source-read", add_menu)
     app.connect("source-read", add_options)
+    app.connect("source-read", add_rules)
+    app.connect("source-read", link_rules)
     app.connect("autodoc-skip-member", skip_machinery)
     app.connect("autodoc-process-docstring", keep_colons, priority=0)

@@ -1,4 +1,4 @@
-"""List each passage that the result tables give and its page lacks."""
+"""List each passage or row that the result tables give and the docs lack."""
 
 import argparse
 import pkgutil
@@ -15,6 +15,7 @@ from sievelab.errors import SievelabError
 from sievelab.storage.tables import read_table
 
 HERE = Path(__file__).parent
+LINK = re.compile(r"\[([^][]*)\]\([^)]*\)")
 STUDIES = [module.name for module in pkgutil.iter_modules([str(HERE)]) if not module.name.startswith("_")]
 
 
@@ -25,23 +26,24 @@ def read(results: Path, name: str) -> pd.DataFrame:
 
 
 def holds(page: str, passage: str) -> bool:
-    """All white space is alike. A passage may not start or end inside a word or number, nor a table end early."""
+    """All white space is alike, and a link counts as its text. A passage may not start or end inside a number."""
     words = r"\s+".join(map(re.escape, passage.split()))
-    further = r"|\n\|" if "|\n|" in passage else ""
-    return bool(re.search(rf"(?<![\w+−-])(?<!\d[.,]){words}(?!\w|[.,]\d{further})", page))
+    return bool(re.search(rf"(?<![\w+−-])(?<!\d[.,]){words}(?!\w|[.,]\d)", LINK.sub(r"\1", page)))
 
 
-def lacking(page: str, passage: str) -> list[str]:
+def lacking(file: Path, passage: str) -> list[str]:
     """Nothing, or the passage; of a table only the rows that differ, if that is what is wrong."""
-    if holds(page, passage):
-        return []
-    return [line for line in passage.splitlines() if not holds(page, line)] or [passage]
+    text = file.read_text(encoding="utf-8") if file.exists() else ""
+    if file.suffix != ".csv":
+        return [] if holds(text, passage) else [passage]
+    return [] if text == passage else [row for row in passage.splitlines() if row not in text.splitlines()] or [passage]
 
 
 def main(argv: Sequence[str] | None = None, root: Path = HERE.parents[1]) -> int:
     parser = argparse.ArgumentParser(prog="python -m docs.quoted", description=__doc__)
     parser.add_argument("results", type=Path, nargs="?", default=Path("results"), help="the results folder")
     parser.add_argument("--show", choices=STUDIES, help="print a study's passages, to paste them in, and check nothing")
+    parser.add_argument("--write", action="store_true", help="first write the files of docs/tables anew")
     arguments = parser.parse_args(argv)
     found = failed = False
     for study in [arguments.show] if arguments.show else STUDIES:
@@ -58,7 +60,10 @@ def main(argv: Sequence[str] | None = None, root: Path = HERE.parents[1]) -> int
         if arguments.show:
             print("\n\n".join(f"{page}:\n{text}" for page, text in passages))
             continue
-        gaps = [(page, lacking((root / page).read_text(encoding="utf-8"), text)) for page, text in passages]
+        for page, text in passages:
+            if arguments.write and page.endswith(".csv"):
+                (root / page).write_text(text, encoding="utf-8")
+        gaps = [(page, lacking(root / page, text)) for page, text in passages]
         print(f"{study}: {sum(not lines for _, lines in gaps)} of {len(gaps)} passages agree")
         for page, lines in gaps:
             for line in lines:

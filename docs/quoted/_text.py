@@ -1,5 +1,6 @@
 """How the pages write numbers, lists and tables."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 
 import pandas as pd
@@ -9,7 +10,8 @@ from sievelab.reporting.summaries import where
 
 Read = Callable[[str], pd.DataFrame]
 Passages = Iterator[tuple[str, str]]
-README = "README.md"
+README, PAGE = "README.md", "docs/evidence.md"
+INTERVAL = re.compile(r"(\S+) \[(\S+), (\S+)\]")
 
 
 def one(frame: pd.DataFrame, **values: object) -> pd.Series:
@@ -33,6 +35,13 @@ def listed(items: Iterable[object]) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
-def table(header: Iterable[object], rows: Iterable[Iterable[object]]) -> str:
-    first, *others = ("|" + "".join(f" {cell} |" if cell != "" else " |" for cell in row) for row in (header, *rows))
-    return "\n".join([first, "|---" * first.count(" |") + "|", *others])
+def table(name: str, header: Iterable[object], rows: Iterable[Iterable[object]]) -> tuple[str, str]:
+    """The file docs/tables/NAME.csv and its text. A column of intervals becomes three columns of numbers."""
+    cells = [[str(cell).replace("−", "-") for cell in row] for row in rows]
+    columns = {}
+    for heading, column in pd.DataFrame(cells, columns=list(header)).items():
+        parts = column.str.extract(INTERVAL)
+        columns[heading] = parts[0].fillna(column)
+        if parts[0].notna().any():
+            columns |= {f"{heading}, low": parts[1], f"{heading}, high": parts[2]}
+    return f"docs/tables/{name}.csv", pd.DataFrame(columns).to_csv(index=False, lineterminator="\n")

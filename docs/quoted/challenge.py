@@ -2,11 +2,10 @@
 
 import pandas as pd
 
-from docs.quoted._text import Passages, Read, interval, listed, one, points, table
+from docs.quoted._text import PAGE, Passages, Read, interval, listed, one, points, table
 from sievelab.reporting.summaries import where
 from sievelab.studies.challenge.tables import CROSS_VALIDATED
 
-PAGE = "docs/challenge.md"
 VARIANTS = {"svm": "plain SVM", "inductive": "recipe, inductive", "transductive": "recipe, transductive"}
 PREVALENCE, STEPS = "svm_at_prevalence", "unsupervised_steps"
 
@@ -15,20 +14,21 @@ def passages(read: Read) -> Passages:
     variants, controls, scores = (read(f"tables/challenge{part}.csv") for part in ("", "_controls", "_scores"))
     rows = pd.concat([variants, controls])
 
-    def error(dataset: str, variant: str = "transductive") -> str:
+    def error(dataset: str, variant: str) -> str:
         return points(one(rows, dataset=dataset, variant=variant).ber)
 
     def controlled(variant: str, dataset: str) -> list[str]:
         row = one(controls, dataset=dataset, variant=variant)
-        return [f"`{variant}`", dataset.title(), error(dataset, row.against), _error(row), _change(row)]
+        return [variant, dataset.title(), error(dataset, row.against), _error(row), _change(row)]
 
-    header = ["set", *VARIANTS.values(), "change by transduction", "features", "slides (test split)"]
-    yield PAGE, table(header, (_set(own) for _, own in variants.groupby("dataset", sort=False)))
+    header = ["set", *(f"{name}, %" for name in VARIANTS.values()), "change by transduction", "features", "slides, %"]
+    yield table("challenge", header, (_set(own) for _, own in variants.groupby("dataset", sort=False)))
     shown = [(PREVALENCE, "dorothea"), (PREVALENCE, "arcene"), (STEPS, "arcene"), (STEPS, "dorothea")]
-    yield PAGE, table(["control", "set", "before", "after", "change"], (controlled(*pair) for pair in shown))
+    header = ["control", "set", "balanced error before, %", "after, %", "change"]
+    yield table("challenge_controls", header, (controlled(*pair) for pair in shown))
     scores = where(scores, dataset="dorothea")
-    errors = ["Dorothea's error, inductive", *map(points, scores["ber"])]
-    yield PAGE, table(["score", *(f"`{name}`" for name in scores["score"])], [errors])
+    errors = zip(scores["score"], map(points, scores["ber"]), strict=True)
+    yield table("challenge_scores", ["score", "balanced error on Dorothea, %"], errors)
     yield PAGE, f"On Dorothea {_clear(scores, 'score') or 'no score'} is clearly better or worse"
 
     clear = _clear(where(variants, variant="transductive"), "dataset").title()
@@ -36,13 +36,7 @@ def passages(read: Read) -> Passages:
     part, whole = (points(-one(rows, dataset="arcene", variant=name).change) for name in (STEPS, "transductive"))
     yield PAGE, f"Arcene comes closest, but {part} of its {whole} points"
     slides = variants[variants["slides_ber"].between(variants["ber_low"], variants["ber_high"])]
-    yield PAGE, f"On {listed(slides['dataset'].str.title())} the slides' figures lie well inside our intervals"
-    yield PAGE, f"the inductive one, at {error('dorothea', 'inductive')}%"
-    yield PAGE, f"On Dorothea the plain SVM's {error('dorothea', 'svm')}% is"
-    yield PAGE, f"it has {error('dorothea', PREVALENCE)}%"
-    madelon = one(variants, dataset="madelon", variant="transductive")
-    yield PAGE, f"The {madelon['size']} features selected on Madelon have precision {madelon.precision_rel:.2g}"
-    yield PAGE, f"and recall {madelon.recall_rel:.2f}"
+    yield PAGE, f"On {listed(slides['dataset'].str.title())}, the authors' figures lie within our intervals"
 
 
 def _set(rows: pd.DataFrame) -> list[str]:
@@ -53,7 +47,7 @@ def _set(rows: pd.DataFrame) -> list[str]:
     )
     if last.protocol == CROSS_VALIDATED:
         name, slides = f"{name}, cross-validated", "not comparable"
-    return [name, *errors, _change(last), f"{last['size']:,}", slides]
+    return [name, *errors, _change(last), str(last["size"]), slides]
 
 
 def _error(row: pd.Series) -> str:

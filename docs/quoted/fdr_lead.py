@@ -1,11 +1,9 @@
 """What the lead of `fdr` over `bh` depends on. config/fdr_lead.yaml writes this table; no target does."""
 
-from docs.quoted._text import Passages, Read, points, table
-from docs.quoted.fdr import PAGE
-from sievelab.stats.intervals import mean_interval
+from docs.quoted._text import PAGE, Passages, Read, points, table
 
 CELL = ["scenario", "m", "n", "delta"]
-SCENARIOS = {"blocks": "`blocks`, correlation 0.8", "loose_blocks": "`blocks`, correlation 0.5", "planted": "`planted`"}
+SCENARIOS = {"blocks": "blocks, correlation 0.8", "loose_blocks": "blocks, correlation 0.5", "planted": "planted"}
 METHODS = ["fdr", "bh"]
 
 
@@ -18,14 +16,10 @@ def passages(read: Read) -> Passages:
         found, extra = (frame.loc[scenario, m, n, delta] for frame in (recall, unshifted))
         shares = [f"{share:.2f}" if scenario == "planted" else "" for share in extra]
         recalls = [f"{each:.2f}" if scenario == "planted" or each >= 0.1 else f"{each:.3f}" for each in found]
-        rows.append([SCENARIOS[scenario], f"({m}, {n})", delta, *recalls, *shares])
-    columns = [f"{measure}, `{method}`" for measure in ("recall", "unshifted") for method in METHODS]
-    yield PAGE, table(["scenario", "(m, n)", "δ", *columns], rows)
+        rows.append([SCENARIOS[scenario], m, n, delta, *recalls, *shares])
+    columns = [f"{measure}, {method}" for measure in ("recall", "unshifted share") for method in METHODS]
+    yield table("fdr_lead", ["scenario", "m", "n", "delta", *columns], rows)
 
-    least, median, most = (points(each, ".0f") for each in recall.loc["planted"].eval("fdr - bh").quantile([0, 0.5, 1]))
+    yield PAGE, f"the median lead is {points(recall.loc['planted'].eval('fdr - bh').median(), '.0f')} points"
     ours, theirs = (f"{points(each.min(), '.0f')} to {each.max():.0%}" for _, each in unshifted.loc["planted"].items())
-    yield PAGE, f"it runs from {least} points, where `bh` finds nearly all, to {most}, with a median of {median}"
-    yield PAGE, f"{ours} of the genes that `fdr` lists there are not shifted themselves**, against {theirs} of those"
-    leads = fits.pivot_table("recall_rel", [*CELL, "replicate"], "method").eval("fdr - bh").groupby(CELL)
-    width = max(mean_interval(lead).high - lead.mean() for _, lead in leads)
-    yield PAGE, f"Each lead is known to within {width:.2f}"
+    yield PAGE, f"{ours} of the genes that `fdr` lists there are not shifted themselves, against {theirs} for"

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from docs.quoted._text import Passages, Read, interval, listed, points, table
+from docs.quoted._text import PAGE, Passages, Read, interval, points, table
 from docs.quoted.paper import CLAIMS
 from sievelab.reporting.page import number
 from sievelab.reporting.style import method_label, method_order
@@ -10,7 +10,6 @@ from sievelab.reporting.summaries import where
 from sievelab.stats.intervals import mean_interval
 from sievelab.studies.map import gains
 
-PAGE = "docs/map.md"
 REVERSES, UNSETTLED = "depends on the signal", "unsettled"
 
 
@@ -22,8 +21,6 @@ def passages(read: Read) -> Passages:
     yield from _tuned(gained, best, gains.tuned_gains(fits, learners))
     yield from _size_rules(fits)
     yield from _claims(read("tables/claims_signal.csv"))
-    replicates = fits.groupby("l")["replicate"].nunique()
-    yield PAGE, f"There are {listed(replicates)} replicates for {listed(replicates.index)} samples"
 
 
 def _selectors(gained: pd.DataFrame, best: pd.DataFrame) -> Passages:
@@ -32,21 +29,15 @@ def _selectors(gained: pd.DataFrame, best: pd.DataFrame) -> Passages:
         name = "oracle SVM, given S_OPT" if method == gains.ORACLE else method_label(method)
         return [name, *_counts(cells), *map(points, cells["value"].agg(["max", "min"]))]
 
-    helped = where(best, outcome="lower")
-    weak = listed(sorted({*best["delta"]} - {*helped["delta"]}))
-    dense = listed(f"{m / best['n'].max():.0%}" for m in sorted({*best["m"]} - {*helped["m"]}))
-    yield (
-        PAGE,
-        f"in {len(helped)} of the {len(best)} cells: never at δ = {weak}, and never with {dense} of the features",
-    )
-    header = ["method", "cells where it helps", "where it hurts", "best gain", "worst"]
-    yield PAGE, table(header, map(row, method_order(gained["method"])))
-    yield PAGE, f"the best selector gains {gains.oracle_share(best, gained):.0%} of what the oracle does"
+    yield PAGE, f"in {len(where(best, outcome='lower'))} of the {len(best)} settings"
+    header = ["method", "settings where it helps", "where it hurts", "best gain", "worst"]
+    yield table("map_methods", header, map(row, method_order(gained["method"])))
+    yield PAGE, f"the best selector gains {gains.oracle_share(best, gained):.0%} of what knowing the true features would"
 
 
 def _tuned(gained: pd.DataFrame, best: pd.DataFrame, tuned: pd.DataFrame) -> Passages:
-    def share(cells: pd.DataFrame, *sizes: int) -> str:
-        cells = cells[cells["l"].isin(sizes)]
+    def share(cells: pd.DataFrame, l: int) -> str:
+        cells = where(cells, l=l)
         return number(gains.oracle_share(cells, gained), ".0%") if len(cells) else ""
 
     def row(name: str, cells: pd.DataFrame) -> list[object]:
@@ -55,14 +46,12 @@ def _tuned(gained: pd.DataFrame, best: pd.DataFrame, tuned: pd.DataFrame) -> Pas
 
     sizes, cut, adaptive = sorted({*best["l"]}), where(tuned, method="PC with CV"), where(tuned, method="adaptive")
     pipelines = {"PC, by the bound": where(gained, method="pc"), "Best of five selectors, by the bound": best}
-    pipelines |= {"PC with CV": cut, "`adaptive`": adaptive}
-    header = ["pipeline", "cells", "helps", "hurts", "median gain", "best", "worst", f"share at {sizes[0]} samples"]
-    yield PAGE, table([*header, *(f"at {l}" for l in sizes[1:])], (row(*each) for each in pipelines.items()))
-    shared = sorted({*cut["l"]})
-    shares = [share(cells, *shared) for cells in pipelines.values()]
-    yield PAGE, f"Over {listed(shared)} samples the shares are {listed(shares)}"
+    pipelines |= {"PC with CV": cut, "adaptive": adaptive}
+    header = ["pipeline", "settings", "helps", "hurts", "median gain", "best", "worst"]
+    header += [f"share of the oracle's gain at {l} samples" for l in sizes]
+    yield table("map_pipelines", header, (row(*each) for each in pipelines.items()))
     ahead = adaptive.merge(best, on=gains.CELL).eval("value_x > value_y")
-    yield PAGE, f"ahead of the best selector in {ahead.sum()} of the {len(ahead)} cells"
+    yield PAGE, f"ahead of the best selector in {ahead.sum()} of the {len(ahead)} settings"
 
 
 def _size_rules(fits: pd.DataFrame) -> Passages:
@@ -74,11 +63,10 @@ def _size_rules(fits: pd.DataFrame) -> Passages:
 
     pairs, tested = gains.size_rule_pairs(fits), gains.size_rule_gains(fits)
     lower, higher = _counts(tested)
-    yield PAGE, f"a lower risk in {lower} of {len(tested)} comparisons and a higher one in {higher}"
-    yield PAGE, f"by up to {points(tested['value'].max(), '.0f')} points"
+    yield PAGE, f"does better in {lower} of {len(tested)} comparisons, and worse in {higher}"
     methods = method_order(pairs["method"])
     rows = ([l, *(lead(l, method) for method in methods)] for l in sorted({*pairs["l"]}))
-    yield PAGE, table(["samples", *map(method_label, methods)], rows)
+    yield table("map_size_rule", ["samples", *(f"lead of CV for {method_label(name)}" for name in methods)], rows)
 
 
 def _claims(claims: pd.DataFrame) -> Passages:
@@ -87,14 +75,12 @@ def _claims(claims: pd.DataFrame) -> Passages:
 
     def row(claim: str) -> list[str]:
         label = CLAIMS[claim][0].partition(" (")[0]
-        verdicts = where(claims, claim=claim).sort_values("delta")["verdict"].replace("inconclusive", "?")
-        return [f"**{label}**" if claim in having(REVERSES) else label, *verdicts]
+        verdicts = where(claims, claim=claim).sort_values("delta")["verdict"]
+        return [label, *verdicts]
 
-    deltas = sorted({*claims["delta"]})
-    yield PAGE, f"At δ = {listed(deltas)}, {len(having('always holds'))} of [the paper's {claims['claim'].nunique()}"
-    yield PAGE, "Always failing: " + listed(f'"{CLAIMS[claim][0]}"' for claim in having("always fails"))
-    yield PAGE, f"the others, {len(having(REVERSES))} reverse and {len(having(UNSETTLED))} are inconclusive somewhere"
-    yield PAGE, table(["claim", *deltas], map(row, having(REVERSES) + having(UNSETTLED)))
+    yield PAGE, f"{len(having('always holds'))} hold at every strength of signal, and {len(having(REVERSES))} reverse"
+    header = ["claim", *(f"delta {delta}" for delta in sorted({*claims["delta"]}))]
+    yield table("map_claims", header, map(row, having(REVERSES) + having(UNSETTLED)))
 
 
 def _counts(cells: pd.DataFrame) -> list[int]:
