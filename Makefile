@@ -26,7 +26,9 @@ benchmark: setup
 test: setup
 	SIEVELAB_OFFLINE=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
 
-# Starts a Slurm of its own on 127.0.0.1, and so needs root and Debian's packages; see docs/cluster.md.
+# Starts a one-node Slurm on 127.0.0.1, runs both profiles, cancels a job in each, and compares the rows with a local run's.
+# It needs root and Debian's slurmctld, slurmd, slurm-client, munge and iproute2. It writes /etc/slurm/slurm.conf and
+# cgroup.conf, removes them afterwards, and refuses to run where Slurm is already configured.
 test-cluster: setup
 	SIEVELAB_OFFLINE=1 SIEVELAB_TEST_CLUSTER=1 $(BIN)/pytest tests/cluster $(ARGS)
 
@@ -34,7 +36,7 @@ test-cluster: setup
 docs: setup
 	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env --conf-dir docs . site
 
-# Compares the figures that the docs quote with the tables of the studies that have been run.
+# Compares the docs' figures and docs/tables with the studies that have been run. ARGS=--write rewrites the tables.
 check-figures: setup
 	@$(BIN)/python -m docs.quoted "$(RESULTS)" $(ARGS)
 

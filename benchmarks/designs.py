@@ -1,6 +1,10 @@
 """How often the checks of the design act: on clean tables, on misleading ones, and on the atlas's sets.
 
 Run as `python -m benchmarks.designs [TABLES]`, or with `atlas`. Nothing is fitted.
+
+On the atlas, the groups and batches that are found agree with those that the sets declare. Ids also group
+`yatsunenko_age`, `riboflavin`, `ramus_ups1`, `spiked_apples` and, probably without need, `khan_srbct`.
+`qin_cirrhosis` and `hatzis_desmedt_breast` have near copies.
 """
 
 import sys

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from benchmarks.lists import atlas_sets
 from sievelab.learners import ridge
@@ -22,6 +23,12 @@ METHODS = {"pc": score_by_correlation, "forward": rank_forward}
 
 
 def rows() -> Iterator[dict[str, Any]]:
+    """The means over the sets of each kind. Spectra stand apart, as their neighbouring features are near copies."""
+    groups = pd.DataFrame(_score_sets()).groupby(["kind", "developed_on", "metric", "method"])
+    yield from groups.size().to_frame("sets").join(groups.mean()).reset_index().to_dict("records")
+
+
+def _score_sets() -> Iterator[dict[str, Any]]:
     """For each set and method, the mean balanced error or R² of each size, over 3 x 5 folds."""
     for name, data in atlas_sets(("classification", "continuous")):
         task, rng, scores = data.task.own(), np.random.default_rng(0), defaultdict(list)
@@ -41,5 +48,6 @@ def rows() -> Iterator[dict[str, Any]]:
                         predictions = fitted.predict_values(values[:, fitted.selection.features], test.covariates)
                         scores[method, size].append(measured(test.outcome, test.outcome.complete(predictions))[measure])
         for method in METHODS:
-            row = {"dataset": name, "kind": task.outcome.kind, "developed_on": name in DEVELOPED_ON, "method": method}
+            kind = "spectra" if name == "cookie_nir" else task.outcome.kind
+            row = {"kind": kind, "developed_on": name in DEVELOPED_ON, "metric": measure, "method": method}
             yield row | {f"size_{size}": np.nanmean(np.array(scores[method, size], float)) for size in SIZES}

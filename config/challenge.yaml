@@ -1,4 +1,9 @@
-# The recipes of Wu and Li (2003) for the NIPS 2003 feature selection challenge. See docs/challenge.md.
+# The recipes of Wu and Li (2003) for the NIPS 2003 feature selection challenge. See docs/evidence.md.
+#
+# The slides give each recipe's steps, and Arcene's, Dorothea's and Madelon's costs and kernel widths. Ours are the grids,
+# the scaling to unit variance, Gisette's kernel offset, and Dexter's pruning and step. The grids are not wholly blind to
+# the validation split: whitening and the power of the score are in them because they matter there.
+# To change a recipe, give its whole list of steps in an overlay.
 #
 # A step is a name and the parameters of its estimator. A list of values is a grid: the combination with the lowest
 # balanced error in cross-validation on the training split is taken, and of equals the one listed first.

@@ -59,7 +59,8 @@ simulation:
 microarray:
   # Of the prostate set's 12,600 genes, those of largest variance are kept.
   genes: 5000
-  # Bring each array to zero mean and unit variance. The two laboratories differ twelvefold in scale.
+  # Bring each array to zero mean and unit variance. The two laboratories differ twelvefold in scale, and have 51% and
+  # 74% tumours, so without this the scale carries some information on the class.
   standardize_arrays: false
   # Training samples, of 136; the others are the test set.
   l: 100
@@ -79,12 +80,15 @@ roc:
 datasets:
   # Folders to look in, for <set>/<file> or <file>, before any download. SIEVELAB_OFFLINE=1 forbids downloads.
   search_paths: [data/raw, ../shared/data, ../shared/formats, ../shared/atlas/files]
+  # A copy with the wrong checksum is skipped and named. Only in <download_dir>/<set>/ is it replaced.
   download_dir: data/raw
   # false: a set that cannot be had is marked as missing, and all else finishes. true: it is an error.
   required: false
-  # Another file of addresses and checksums, say for a mirror. null is data/catalogue.yaml.
+  # Another file of addresses and checksums, say for a mirror. null is data/catalogue.yaml. Its entries need `credit` and
+  # `files`; how the atlas's sets are read always comes from the built-in one.
   catalogue: null
-  # Seconds that a download may stall, and how many more times it is tried.
+  # Seconds allowed for each 16 KiB of a download, and how many more times it is tried. A refusal such as 404 is not
+  # retried. Nor is an optional file on later runs: put it in place, or delete the set's status file in results/data.
   timeout: 20
   retries: 2
   # Your own data, for the target `evaluate`. The keys are the flags of `sievelab evaluate`, with _ for -. For example:

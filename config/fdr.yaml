@@ -1,4 +1,5 @@
-# The study of `fdr`, part of the target `beyond`. docs/fdr.md explains the targets and the verdicts.
+# The study of `fdr`, part of the target `beyond`. docs/evidence.md has its findings. The method was not tuned on these
+# cells' random numbers. A recall holds or fails when its 95% interval lies on one side of its bound.
 precision:
   fdr: 0.1 # Given to fdr, bh, rit and the test that is told the true groups.
   recall_margin: 0.05 # How much recall fdr may lose to bh and to that test.

@@ -1,4 +1,5 @@
-# What the lead of `fdr` over `bh` depends on (docs/fdr.md): the correlation within blocks, and the shift of real genes.
+# What the lead of `fdr` over `bh` depends on (docs/evidence.md): the correlation in blocks, and the shift of real genes.
+#     snakemake --cores 2 --configfile config/fdr_lead.yaml -- results/fdr_lead/tables/precision.parquet
 results_dir: results/fdr_lead
 
 scenario_definitions:

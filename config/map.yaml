@@ -1,4 +1,4 @@
-# When selection helps (docs/map.md). The selectors are those of `methods`, and the seed is `seed`.
+# When selection helps (docs/evidence.md). The selectors are those of `methods`, and the seed is `seed`.
 beyond:
   # Any scenario that takes `delta`.
   scenario: blocks

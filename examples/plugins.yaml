@@ -1,4 +1,4 @@
-# Three methods that are not built in. docs/plugins.md explains the entries.
+# Three methods that are not built in. docs/extend.md explains the entries.
 #     sievelab run --cores 2 --configfile examples/plugins.yaml
 #     sievelab select FILE --configfile examples/plugins.yaml --method kbest --out features.csv
 methods: [none, pc, wr, rfe, lpsvm, arom, kbest, l1_logistic, quantile_gap]

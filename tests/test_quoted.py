@@ -5,8 +5,6 @@ import pytest
 
 from docs.quoted.__main__ import holds, main
 
-TABLE = "| a | b |\n|---|---|\n| 1 | 2 |"
-
 
 @pytest.mark.parametrize(
     ("page", "passage", "expected"),
@@ -17,8 +15,7 @@ TABLE = "| a | b |\n|---|---|\n| 1 | 2 |"
         ("by −1.7 points", "1.7 points", False),
         ("The gain is 1.75.", "gain is 1.7", False),
         ("The gain is 1.7.", "gain is 1", False),
-        (f"{TABLE}\n\nText", TABLE, True),
-        (f"{TABLE}\n| 3 | 4 |\n", TABLE, False),
+        ("It [gains 1.2](tables/a.csv) [0.7, 1.4] points", "gains 1.2 [0.7, 1.4] points", True),
     ],
 )
 def test_a_passage_is_matched_whole(page, passage, expected):
@@ -39,18 +36,19 @@ def write_challenge(folder, ber=0.2, datasets=("arcene", "dexter", "dorothea", "
         pd.DataFrame(rows).to_csv(folder / f"tables/challenge{part}.csv", index=False)
 
 
-def test_pasted_passages_pass_until_a_result_changes(tmp_path, capsys):
+def test_pasted_passages_and_written_tables_pass_until_a_result_changes(tmp_path, capsys):
     write_challenge(tmp_path)
     assert main([str(tmp_path), "--show", "challenge"]) == 0
-    shown = capsys.readouterr().out
-    (tmp_path / "docs").mkdir()
-    (tmp_path / "docs/challenge.md").write_text(shown, encoding="utf-8")
-    assert main([str(tmp_path)], root=tmp_path) == 0
+    (tmp_path / "docs/tables").mkdir(parents=True)
+    (tmp_path / "docs/evidence.md").write_text(capsys.readouterr().out, encoding="utf-8")
+    assert main([str(tmp_path)], root=tmp_path) == 1
+    assert main([str(tmp_path), "--write"], root=tmp_path) == 0
     assert "paper: unchecked" in capsys.readouterr().out
+    assert pd.read_csv(tmp_path / "docs/tables/challenge.csv").iloc[1, :4].tolist() == ["Dexter", 20, 10, 30]
 
     write_challenge(tmp_path, ber=0.201)
     assert main([str(tmp_path)], root=tmp_path) == 1
-    assert "docs/challenge.md lacks: | Dexter | 20.1 [10.0, 30.0] |" in capsys.readouterr().out
+    assert "docs/tables/challenge.csv lacks: Dexter,20.1,10.0,30.0," in capsys.readouterr().out
 
 
 def test_tables_that_lack_quoted_rows_fail(tmp_path, capsys):

@@ -49,9 +49,7 @@ def passages(read: Read) -> Passages:
 
     ranked = where(board, scope="all").reset_index(drop=True)
     shown = ranked[(ranked.index < LEADERS) | ranked["pipeline"].str.startswith("none/")]
-    rows = (
-        [row.Index + 1, row.pipeline, points(row.loss), gain("all", row.pipeline)] for row in shown.itertuples()
-    )
+    rows = ([row.Index + 1, row.pipeline, points(row.loss), gain("all", row.pipeline)] for row in shown.itertuples())
     yield table("atlas_leaders", [f"place of {len(ranked)}", "pipeline", "balanced error", "gain on ridge"], rows)
     yield PAGE, f"gains {gain('continuous')} points of R²"
     yield PAGE, f"gains {gain('survival')} points of concordance"
@@ -75,5 +73,7 @@ def describe_sets() -> tuple[str, str]:
     for name, each in declarations().items():
         steps = ", ".join(key if value is True else value for key, value in each.steps.items())
         design = (value or "" for value in (each.group, each.batch, each.cohort))
-        rows.append([name, each.role, each.assay, each.outcome, *each.shape, steps, *design, catalogue[each.entry].credit])
+        rows.append(
+            [name, each.role, each.assay, each.outcome, *each.shape, steps, *design, catalogue[each.entry].credit]
+        )
     return table("atlas_sets", [*header, "credit"], rows)

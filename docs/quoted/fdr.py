@@ -1,7 +1,5 @@
 """Selection at a set false discovery rate."""
 
-import pandas as pd
-
 from docs.quoted._text import PAGE, Passages, Read, one, table
 from sievelab.reporting.summaries import where
 
@@ -37,7 +35,11 @@ def passages(read: Read) -> Passages:
     header = ["setting", "false share of all features", "of those found alone", "of groups"]
     yield table("fdr_kinds", header, ([name, *(f"{share:.2f}" for share in row)] for name, row in shares.items()))
 
-    counts = read("tables/prostate_shuffles.csv")[["arrays", "method", "found", "shuffles", "found_any", "found_as_many"]]
-    counts["arrays"] = ["first laboratory" if each == counts["arrays"][0] else "both, pooled" for each in counts["arrays"]]
+    counts = read("tables/prostate_shuffles.csv")[
+        ["arrays", "method", "found", "shuffles", "found_any", "found_as_many"]
+    ]
+    counts["arrays"] = [
+        "first laboratory" if each == counts["arrays"][0] else "both, pooled" for each in counts["arrays"]
+    ]
     header = ["arrays", "method", "probes found", "shuffles", "shuffles that find anything", "that find as many"]
     yield table("fdr_prostate", header, counts.to_numpy())

@@ -32,7 +32,10 @@ def _selectors(gained: pd.DataFrame, best: pd.DataFrame) -> Passages:
     yield PAGE, f"in {len(where(best, outcome='lower'))} of the {len(best)} settings"
     header = ["method", "settings where it helps", "where it hurts", "best gain", "worst"]
     yield table("map_methods", header, map(row, method_order(gained["method"])))
-    yield PAGE, f"the best selector gains {gains.oracle_share(best, gained):.0%} of what knowing the true features would"
+    yield (
+        PAGE,
+        f"the best selector gains {gains.oracle_share(best, gained):.0%} of what knowing the true features would",
+    )
 
 
 def _tuned(gained: pd.DataFrame, best: pd.DataFrame, tuned: pd.DataFrame) -> Passages:

@@ -61,7 +61,9 @@ def _verdicts(claims: pd.DataFrame) -> Passages:
     yield PAGE, f"{simulated}. Of the {len(where(claims, source='prostate'))} that can be tested on the prostate set,"
     yield PAGE, f"on the prostate set, {tally('prostate')}"
     yield README, simulated
-    tested = [(claim, source) for claim in CLAIMS for source in SOURCES if len(where(claims, claim=claim, source=source))]
+    tested = [
+        (claim, source) for claim in CLAIMS for source in SOURCES if len(where(claims, claim=claim, source=source))
+    ]
     yield table("paper_claims", ["claim", "test", "source", "verdict", "estimate"], (cells(*pair) for pair in tested))
     both = listed(where(claims, claim="no_gain_at_high_n")["verdict"].unique())
     yield PAGE, f"the claim that it never does is {both} on both sources"

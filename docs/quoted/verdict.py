@@ -13,7 +13,9 @@ TABLES = {
     | {"signal": "signal yes", "helps": "helps", "cannot_tell": "cannot_tell"},
     "verdict_coverage": {f"coverage_{name}": label for name, label in MEASURES.items()},
     "verdict_coverage_own": {f"coverage_own_{name}": label for name, label in MEASURES.items()},
-    "verdict_panels": {f"{kind}_{name}": f"{kind}, {name}" for kind in ("bias", "coverage") for name in ("naive", "quoted")},
+    "verdict_panels": {
+        f"{kind}_{name}": f"{kind}, {name}" for kind in ("bias", "coverage") for name in ("naive", "quoted")
+    },
 }
 """The quantities of each table, with their headings."""
 

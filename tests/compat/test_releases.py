@@ -19,7 +19,7 @@ from tests.compat import snapshot
 HARMLESS = {"command fit --annotation", "command predict --annotation", "python evaluate(*, name='data')"}
 """Two flags that were only ever refused, and a default that now depends on X and is the same for values in memory."""
 SHOWN_RULES = {"paper", "challenge", "beyond", "atlas", "verdict", "evaluate", "all", "select", "select_split"}
-"""The targets, and the rules whose resources docs/cluster.md sets. Other rule names are free."""
+"""The targets, and the rules whose resources docs/run.md sets. Other rule names are free."""
 
 UNSHOWN_IMPORTS = {"sievelab.studies.evaluate.api", "sievelab.pipeline.model_file", "sievelab.datasets.dataset"}
 """c375aba's list has these from directives of the reference, which prints the classes without their modules."""

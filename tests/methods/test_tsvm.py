@@ -110,7 +110,7 @@ def test_it_comes_near_the_exhaustive_optimum():
         reached = beta @ K @ beta / 2 + loss(np.concatenate([y, found.labels]), np.ones(12), found.fit.decisions)
         excess.append(reached / best - 1)
     assert min(excess) > -1e-4
-    assert np.mean(np.array(excess) < 1e-4) >= 0.9  # The figures that docs/transduction.md gives.
+    assert np.mean(np.array(excess) < 1e-4) >= 0.9  # The figures in the module's docstring.
     assert max(excess) < 0.5
 
 
