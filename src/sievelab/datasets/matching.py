@@ -1,4 +1,10 @@
-"""The one rule by which ids are matched, of samples and of features, where two files spell them differently."""
+"""The one rule by which ids are matched, of samples and of features, where two files spell them differently.
+
+It disregards letter case, punctuation, R's leading X and leading zeros; a file's folder and suffix; a version or a
+platform's suffix (`ENSG00000141510.16`, `cg00000029_TC21`); what a program wraps around an id (`sp|P04637|P53_HUMAN`,
+`LFQ intensity S1`); a spreadsheet's dates and dropped zeros; and the length of a TCGA, TARGET or GTEx barcode. Features
+that share a name are matched by their annotation, or else in their order with a warning.
+"""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence

@@ -1,4 +1,13 @@
-"""Technical columns: which to adjust for, which cannot be told from the outcome, and which are too small."""
+"""Technical columns: which to adjust for, which cannot be told from the outcome, and which are too small.
+
+A column is technical if its name, or a word that all its values share, says batch, plate, run, chip, lane, site,
+centre, study or the like; `tumour site` is not. It matters if it follows the outcome (p < 0.01, by Pearson's, Kruskal
+and Wallis's or the log-rank test), or explains 3% of the variance within classes, beyond 200 permutations.
+
+Its share is the variance in the outcome that it explains beyond chance. It crosses the outcome, and is adjusted for, if
+that is under 0.9 and no set of classes has its batches to itself. Several such columns are combined, and samples
+without a value make one more batch.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

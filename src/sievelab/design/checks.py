@@ -1,4 +1,24 @@
-"""Every check, run on one task."""
+"""Every check, run on one task.
+
+Values are judged after their preparation. The kinds of warning are:
+
+- `replicates`: `--group` parts samples that belong together. The answer is withheld if a fifth of the groups share a
+  named patient, or near copies, within their class.
+- `batch`, adjusted for: its share of the outcome is 0.25 or more, or the batches average under about 10 samples, or one
+  has under 3. Withheld if it does not cross the outcome, or the batches average under 2.
+- `batch`, not adjusted for: a further technical column matters. Withheld if it does not cross the outcome, or has a
+  share of 0.25 and explains 3% of the variance.
+- `confounding`: a column has a share of 0.1 at a Holm-adjusted p < 0.05, or of 0.02 at p < 0.001. Columns that restate
+  the class are passed over, but never sex or age. One about follow-up is never suggested as a covariate, as it would
+  leak the outcome.
+- `values`: the samples' depth or level follows the outcome, or a cell is wild.
+- `shift`: a cohort's means lie 0.5 standard deviations outside the range of the class means, or its spread is doubled
+  or halved, beyond chance.
+- `outliers`: a sample is twice as far from the centre as usual, 4 robust deviations out, and that far from all other
+  samples but one.
+
+`evaluate` adds the kinds `reading`, `splits` (fewer than 10), `failure` and `solver`.
+"""
 
 from dataclasses import replace
 

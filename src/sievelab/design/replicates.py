@@ -1,4 +1,19 @@
-"""Samples that are not independent: finding them, and warning where the groups that were declared part them."""
+"""Samples that are not independent: finding them, and warning where the groups that were declared part them.
+
+Needless grouping costs little, and a likeness too weak to see still flatters a model, so the rules lean toward
+grouping.
+
+- A column named like a patient, donor, animal or family is always grouped, and so are near copies.
+- Any other column, or a stem that ids share, is grouped if its sets are many and small, and are more alike than chance
+  in their values or outcome (permutation tests at 0.5%). Many and small means at least 10 sets, and no fewer than a set
+  has samples, or at least 6 of up to 4 samples; each class needs three. Columns named like a stage, subtype, treatment
+  or age never count. Ids that end in a replicate's number may make sets of any size.
+- Sets of up to 6 mutual nearest neighbours (12 in large tables, or if they correlate above 0.8), with a gap before the
+  next, are grouped if they hold a fifth of the samples.
+
+Where several candidates pass, their sets are joined. For a selector that counts each row as evidence (`bh`, `fdr`,
+`rit`, `stability`), the samples of one group and class are averaged first.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

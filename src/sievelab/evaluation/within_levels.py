@@ -1,4 +1,9 @@
-"""How much of a signal is left among samples that agree in a column which follows the outcome."""
+"""How much of a signal is left among samples that agree in a column which follows the outcome.
+
+The figure is the AUC, correlation or concordance of each sample's mean held-out prediction, averaged over the levels by
+how much the outcome varies in them. A number such as an age is cut into up to five ranges. The interval resamples the
+samples or groups, and takes the predictions as given. If each level holds one class, nothing can be compared.
+"""
 
 from dataclasses import dataclass
 from typing import Any

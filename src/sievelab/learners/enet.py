@@ -1,4 +1,9 @@
-"""The elastic net (Zou and Hastie 2005), with the best of 100 penalties by cross-validation."""
+"""The elastic net (Zou and Hastie 2005), with the best of 100 penalties by cross-validation.
+
+`l1_ratio` (0.5) is glmnet's `alpha`, and the choice is its `lambda.min`. The loss is logistic, multinomial, squared or
+Cox's. Calibration multiplies all weights by one factor. A ridge of 1e-8 keeps a covariate's weight finite where it
+alone separates the samples. Unlike `cv.glmnet`, it does not standardise again in each inner fold.
+"""
 
 from dataclasses import dataclass, replace
 from numbers import Real

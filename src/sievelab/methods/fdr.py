@@ -1,4 +1,34 @@
-"""All relevant features, at a chosen false discovery rate. docs/fdr.md states and proves the guarantee."""
+"""All relevant features, at a chosen false discovery rate.
+
+The method is ours. With q for `fdr`, and n features that vary:
+
+1. If `robust`, a feature with one value in half the samples stays out of groups and gets Fisher's exact test. Any other
+   that fails the Shapiro-Francia test at 0.02 becomes the normal scores of its ranks.
+2. Two features may be linked if their absolute correlation exceeds 0.5, and the level that any independent pair reaches
+   with probability q/10. From the strongest down, a link joins two groups unless they would exceed `max_group_size`.
+3. A lone feature gets Student's t-test. A group gets min(p₁/0.9, p₂/0.1), from Hotelling's T² and from the t-test of
+   its first principal component.
+4. Each grouped feature takes its group's p-value over 0.95, and Benjamini and Hochberg's procedure selects R₁ features.
+5. Each grouped feature whose own p-value is at most 0.05·q·(R₁ + 1)/n is added.
+
+Assume independent samples, `robust=False`, and that the n₀ irrelevant features fall into Gaussian blocks that are
+independent of the labels and of all other features. Let S count those whose block step 2 does not return as one group,
+and H = 1 + 1/2 + … + 1/n. Then FDR ≤ q·(n₀ + (H − 1)·E[S])/n + q/10. That is 1.1·q for independent features, and at
+most (H + 0.1)·q. A rate of q in large clusters, on real genes or with `robust` is measured, not proved.
+
+*Proof.* By the union bound, any link from an irrelevant feature to one outside its block has a chance of at most q/10.
+Otherwise the method agrees with a version that ignores such links, so it is enough to bound that version's rate. There
+a block's groups depend on its sample correlations alone. Given these, a Gaussian block is uniformly oriented among the
+centred samples, so its tests are exact, and independent of all other blocks.
+
+The rate is the sum, over irrelevant features, of E[1(selected)/R], where R ≥ R₁ are selected in all. Take a block that
+is one group, and condition on the others. If step 4 selects it, R₁ is the value r that it would have if the group's
+p-value were 0. That has probability at most 0.95·q·r/n, which adds 0.95·q/n for each member. If step 4 does not, R₁ is
+the value r′ that it would have if that p-value were 1. Step 5 then selects a member with probability at most 0.05·q·(r′
++ 1)/n, and R ≥ r′ + 1, which adds 0.05·q/n. A lone feature adds q/n by the first argument. In a block that is split, a
+selected feature still has a p-value of at most its share of q·R/n. For a valid p-value and any R ≤ n, E[1(p ≤ c·R)/R] ≤
+c·H, so each such feature adds at most H·q/n. ∎
+"""
 
 from dataclasses import dataclass
 from numbers import Integral

@@ -1,4 +1,9 @@
-"""The ranking of a panel: forward selection as far as it pays, and then the correlations."""
+"""The ranking of a panel: forward selection as far as it pays, and then the correlations.
+
+Each step adds most to a least-squares fit, and must pass a likelihood ratio test at 5%, with Bonferroni's correction
+for the number of features. The test counts groups, not samples. With more than two classes, the first three steps for
+each class but one need no test. There are at most 20 steps.
+"""
 
 import numpy as np
 from scipy.special import chdtri

@@ -1,4 +1,7 @@
-"""The linear-programming SVM."""
+"""The linear-programming SVM.
+
+It keeps the features with |w| > 1e-6·max|w| in the exact minimiser of ‖w‖₁ + C·Σξ, with a free offset.
+"""
 
 import numpy as np
 

@@ -1,4 +1,8 @@
-"""Minimum redundancy, maximum relevance."""
+"""Minimum redundancy, maximum relevance.
+
+It takes the feature with the highest F statistic over its mean absolute correlation with those already taken. After
+`greedy` (100) features, the rest follow by F.
+"""
 
 from numbers import Integral
 

@@ -1,4 +1,8 @@
-"""More than two classes: each class against the rest, and a ranking in which the classes take turns."""
+"""More than two classes: each class against the rest, and a ranking in which the classes take turns.
+
+Each feature stands for the one class in which it is strongest. The size rule is always `cv`, with an SVM for each
+class.
+"""
 
 import numpy as np
 

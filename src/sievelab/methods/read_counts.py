@@ -1,4 +1,9 @@
-"""Counts of reads as values for a linear model: logarithms whose mean does not depend on depth, and their weights."""
+"""Counts of reads as values for a linear model: logarithms whose mean does not depend on depth, and their weights.
+
+At r times less than the common depth, k reads become Σ (1 − (1 − r)ʲ) / j for j up to k. The common depth is twice that
+of the sample at the fifth percentile. A value's weight is 1 / (φ + 1/μ), as in voom, where μ is its expected count and
+φ the median variance beyond Poisson's.
+"""
 
 import numpy as np
 from scipy.special import digamma

@@ -1,4 +1,8 @@
-"""ReliefF."""
+"""ReliefF.
+
+A feature's score is its mean difference from a sample's `neighbors` (10) nearest misses, less that from its nearest
+hits.
+"""
 
 from numbers import Integral
 

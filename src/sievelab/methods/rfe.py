@@ -1,4 +1,9 @@
-"""Recursive feature elimination."""
+"""Recursive feature elimination.
+
+Each round drops `step` (0.2) of the features that remain, rounded down and at least one; a whole number is a count. For
+a continuous outcome or survival, ridge or Cox regression takes the SVM's place, with a penalty of the number of
+remaining features over `C`.
+"""
 
 import numpy as np
 

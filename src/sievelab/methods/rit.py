@@ -1,4 +1,8 @@
-"""The recursive independence test."""
+"""The recursive independence test.
+
+Our form of Nilsson et al. (2007). Starting from `bh`, each round adds the features that correlate with one already
+found, at Bonferroni's level. One false start brings in its whole cluster.
+"""
 
 import numpy as np
 

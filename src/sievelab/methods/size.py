@@ -1,4 +1,9 @@
-"""How many features of a ranking to keep."""
+"""How many features of a ranking to keep.
+
+The bound is R²‖w‖² of the hard-margin SVM, where R is the radius of the smallest ball around the samples. A set whose
+bound exceeds 100 times the number of samples counts as not separating them. A continuous outcome and survival always
+take `cv`, with the best of three ridge penalties.
+"""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeAlias

@@ -1,4 +1,8 @@
-"""Stability selection."""
+"""Stability selection.
+
+It keeps the features that are among the k most correlated with the label in `threshold` (0.6) of 50 half-samples. k is
+set for an expected number of `false_positives` (1), and not for a rate.
+"""
 
 import numpy as np
 

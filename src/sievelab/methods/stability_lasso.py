@@ -1,4 +1,8 @@
-"""Stability selection with the lasso."""
+"""Stability selection with the lasso.
+
+The score is a feature's highest frequency of use in 25 complementary pairs of half-samples, over 10 penalties down to
+`least_penalty` (0.25) of the least that keeps every feature out. It bounds no error rate.
+"""
 
 import numpy as np
 

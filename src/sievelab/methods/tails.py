@@ -1,6 +1,16 @@
 """What keeps a moderated test's small p-values rare where errors are not Gaussian with one variance.
 
 Each correction learns from all the features how much of it is called for, so a table that needs none loses little.
+
+A feature gets the largest of its plain p-value and these:
+
+- Unequal variances: the sandwich estimate HC2. Its ratio to the pooled variance is noisy, so the p-value is averaged
+  over the true ratios that all the features suggest. A ratio under 1 counts as 1.
+- Skew: a gamma distribution with the skewness that the residuals and the design give the difference.
+- Ties: if a third of the values, and at least three, are the lowest or the highest, the variance and skewness that
+  shuffling the outcome would give. Counts are exempt, so that a silenced gene is found in three samples against three.
+
+From 12 samples on, wild values are first brought back to the furthest other value, except in counts.
 """
 
 from dataclasses import replace

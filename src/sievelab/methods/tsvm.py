@@ -4,6 +4,11 @@
 
 It is a local search. It labels the unlabelled rows by the plain SVM, then raises their cost from almost nothing to C*,
 and at each cost switches pairs of labels and refits until no switch lowers the objective.
+
+The first cost is 1e-5, which is small only for features of moderate scale, and each round doubles it. Three things are
+ours: all qualifying pairs are switched at once, each refit starts from the last, and the switching runs once more at
+the final costs. On 20 problems of 4 labelled and 8 unlabelled rows it found the best of all labellings in 18. From a
+poor first SVM it does not recover curved clusters.
 """
 
 import os

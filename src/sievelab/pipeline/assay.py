@@ -1,4 +1,20 @@
-"""Telling what kind of measurement a table holds, from its values alone. docs/models.md has the rules in words."""
+"""Telling what kind of measurement a table holds, from its values alone.
+
+- Counts are whole numbers from 5 or less, with a long upper tail. Shares add up to 1 or 100 in each sample.
+- Either is taken to be of microbes if under 30 features are in nine tenths of the samples, or there are under 50
+  shares.
+- Intensities have a long upper tail, and no large negative values.
+- Logarithms lie from about 2 to 50, in features that differ more than samples do.
+- Methylation fractions lie from 0 to 1, with features near either end.
+
+A tail is long if the 99th percentile of the positive values is four times their upper quartile, or if it is over 25 and
+the features are skewed or vary more where they are larger.
+
+The logarithm is log2(x + offset), mirrored below zero. For counts the offset is about 8 reads at the median depth.
+Otherwise it is at the level of the noise: the upper quartile of the negative values' sizes, the lower quartile of the
+positive values if there are zeros, or else half of the first percentile. A sparse matrix that needs a logarithm is made
+dense if the memory allows, and otherwise gets no automatic step.
+"""
 
 from dataclasses import dataclass
 from typing import Literal, TypeAlias

@@ -1,4 +1,8 @@
-"""Values of an outcome or a covariate that no measurement explains: codes for a missing one, and typing errors."""
+"""Values of an outcome or a covariate that no measurement explains: codes for a missing one, and typing errors.
+
+Such a value is a code like -9, 99 or 888 that is further from the others than those span, or is the only negative
+value. So is any value three times as far that does not just continue a long upper tail.
+"""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""All that a model holds. Its fields are the keys of the model file, which docs/models.md describes."""
+"""All that a model holds. Its fields are the keys of the model file, which docs/model_keys.csv describes."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field

@@ -1,4 +1,10 @@
-"""The memory and time that a fitting job asks a scheduler for. docs/cluster.md has the measurements behind them."""
+"""The memory and time that a fitting job asks a scheduler for.
+
+It asks for 700 MB plus 100 bytes for each value, and for 5 minutes plus 0.4 seconds for each million values of each
+trial. That is 2 to 6 times what the slowest of the paper's selectors takes on one AMD EPYC core: 0.057 seconds and 283
+MB for a trial at 100 x 5,000, and 8.9 seconds and 465 MB at 1,000 x 5,000. The rule does not know that `fdr` slows with
+the square of the features.
+"""
 
 import math
 from contextlib import suppress

@@ -1,4 +1,8 @@
-"""The distribution of the paper's study: blocks of four features, of which the Bayes rule uses two."""
+"""The distribution of the paper's study: blocks of four features, of which the Bayes rule uses two.
+
+A block is x1 = δ·y + e1, x2 = ρ·e1 + √(1 − ρ²)·e2, x3 = x1 + s·e3 and x4 = x1 + s·e4, with standard normal e. The
+defaults are δ = 0.25, ρ = 0.8 and s = 1. The Bayes risk is Φ(−δ·√(m/4) / √(1 − ρ²)).
+"""
 
 from functools import cached_property
 from math import sqrt

@@ -1,4 +1,15 @@
-"""The probes and wells by which an instrument checks itself, and the rows that a program marks as no result."""
+"""The probes and wells by which an instrument checks itself, and the rows that a program marks as no result.
+
+Dropped are NanoString's positive and negative probes; Olink's `Inc Ctrl`, `Det Ctrl` and `Ext Ctrl`; SomaScan's
+hybridization controls and `Non-Human` targets; HTSeq's `__no_feature`; MaxQuant's decoys, contaminants and `Only
+identified by site`; and wells of the type `PLATE_CONTROL`, `Calibrator` or `QC`. `Control`, `Blank` and `Standard`
+count only where all other wells are `Sample` or `Unknown`, and the column is not the label.
+
+Other readers drop companion columns (detection p-values, counts of beads or peptides, a second quantity), and take rows
+like `OlinkID` and `LOD`, or columns like volumes and featureCounts' `Length`, as annotation. MaxQuant's samples are the
+intensities that the label file names, or else the LFQ ones, and 0 is missing. DIA-NN's features are protein groups or
+precursors, and MetaPhlAn's are clades of all ranks.
+"""
 
 import re
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,14 @@
-"""A folder with one file for each sample, as HTSeq, STAR, Salmon, the GDC and their like leave it."""
+"""A folder with one file for each sample, as HTSeq, STAR, Salmon, the GDC and their like leave it.
+
+Files are sought up to two subfolders down, and the first of these kinds is read: `quant.sf` or `quant.genes.sf`
+(`NumReads`), `abundance.tsv` (`est_counts`), `*star_gene_counts.tsv` or `*ReadsPerGene.out.tab` (`unstranded`),
+`*genes.results` or `*isoforms.results` (`expected_count`), `*.RCC` (`Count`), or else the tables nearest the top that
+share a suffix.
+
+A sample is named by its file or subfolder. The sheet may give that name, its beginning or the whole file name, and is
+refused without ids, as files have no order. Subfolders with several samples each become the column `folder`. After
+training on a folder, `predict` also takes a single sample's file.
+"""
 
 import os
 import re

@@ -1,4 +1,22 @@
-"""Recognising a file's format, and handing it to its reader. A reader's libraries load only when it is needed."""
+"""Recognising a file's format, and handing it to its reader. A reader's libraries load only when it is needed.
+
+- Text is UTF-8, UTF-16 with a byte-order mark, or Windows-1252. The delimiter is a tab, semicolon, comma, bar or
+  spaces, or is named in a `sep=` line. A row of the wrong length is an error, unless it is a title, a comment, a
+  repeated header or a final footnote.
+- Excel: an error cell is a missing value. Parquet: a pandas index gives the ids, unless it only counts from 0.
+- GCT 1.2 and 1.3: the declared sizes are checked. In a CLS file, GenePattern gives the first name to the code 0, and
+  GSEA to the code that appears first. Where they differ, GenePattern is followed with a warning; `--cls-codes` settles
+  it.
+- ARFF: the label is the nominal attribute `class`, or else the last. Distinct whole numbers named like `id` at either
+  end are no feature. Weights are not used.
+- svmlight: index 7 is the feature `V7`, whether the file counts from 0 or 1. Beside +1 and -1, the label 0 means none.
+- NIPS 2003: dense, `index:value`, or indices of ones, with labels in the `.labels` file. The width is from
+  `--n-features`, the `.param` file or the largest index.
+- MATLAB, 7.3 too: the only matrix, or `X`, or `--sheet`, oriented by the number of labels. Save a `table`, `string` or
+  `categorical` with `table2array` or `cellstr`.
+- R: a data frame, a matrix or a list of them. A named vector is joined by its names.
+- AnnData is held in memory whole, and stays sparse. The layout of anndata 0.6 is not read.
+"""
 
 import importlib
 import os

@@ -1,4 +1,9 @@
-"""Which rows of a label file belong to each sample."""
+"""Which rows of a label file belong to each sample.
+
+Ids that match no sample are an error, and a join that misses over half of both files draws a warning. Where several
+columns hold the samples' numbers, the first that is not named like `No` or `order` is used. Ids that are just 1 to n,
+or 0 to n - 1, give the places of samples that have no ids.
+"""
 
 import re
 from collections import Counter

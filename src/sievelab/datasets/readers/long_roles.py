@@ -2,6 +2,11 @@
 
 It is long where two columns that repeat cross, and few columns of numbers vary with both. It is read where their names
 say which is which, and otherwise refused.
+
+Subjects crossed with a column like `visit`, `tissue` or the label are repeated measures, and wide. A column with one
+value for each sample describes the samples, and one with a value for each feature is annotation. `OlinkID` names the
+features where an assay is on several panels. A pair may have several rows if `--feature-column` is given and they
+agree, as a protein's do in DIA-NN's report by precursor.
 """
 
 import re

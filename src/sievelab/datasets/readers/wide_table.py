@@ -1,4 +1,13 @@
-"""A matrix with margins: some columns describe its rows, and some rows its columns. The rest are measurements."""
+"""A matrix with margins: some columns describe its rows, and some rows its columns. The rest are measurements.
+
+The ids are a column of text that tells the rows apart. Numbers are ids if their column has no name or one like
+`patient_id`, counts up by one, has leading zeros, or matches the label file. The row numbers of R and pandas yield to a
+column named as ids. Names stay literal, `NA` and `007` too.
+
+A candidate for the label is a column of text with few values, a numeric one with a name like `status` or `group`, or a
+first or last column that alone holds 0/1, -1/1 or 1/2. One named like `sex` or `batch` is used only on request.
+`--label` also takes a column's number, `first` or `last`.
+"""
 
 from collections import Counter
 from collections.abc import Collection

@@ -1,4 +1,8 @@
-"""Holding each feature within wide limits, so that one wild value cannot sway a model."""
+"""Holding each feature within wide limits, so that one wild value cannot sway a model.
+
+The limits are set without a feature's most extreme 4% of values at either end. Where a lone training value lies beyond
+one, that limit is drawn in to the edge of the others.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,13 @@
-"""Normalising each sample as a whole, and leaving out the features that are too rare for that to suit them."""
+"""Normalising each sample as a whole, and leaving out the features that are too rare for that to suit them.
+
+- `logcpm` is log2(1 + counts per million), of a library size that allows for composition. A gene stays if a tenth of
+  the samples, and at least two, have the equivalent of 10 reads at the median depth.
+- `clr` is log2 of a value's share, less the sample's mean of those. Shares are raised to half of the smallest that the
+  median training sample detects. Features that are zero in over nine tenths of the samples are then left out.
+- `rank` is the share of the sample's values that are lower. It does not remove an effect on single features.
+
+With these or `none`, there are no automatic limits or quantiles.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -2,6 +2,11 @@
 
 As in TMM and the median of ratios, a sample's level is a trimmed mean of its log ratios to a reference. That is here
 the average training sample, so a new sample needs no other.
+
+The mean is of the middle half of the ratios. The reference features are the stabler three quarters of up to 2,000
+evenly spaced features that are nearly always measured. Intensities and logarithms are scaled only if the samples'
+levels differ beyond chance. A new sample with under a quarter of the reference features gets no prediction, and a file
+is refused if over a fifth of them would be missing, or over half are absent.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,9 @@
-"""Numbers that stand for a missing value, such as -999."""
+"""Numbers that stand for a missing value, such as -999.
+
+A code is repeated, is ±9 or a whole number of size 99 or more, and lies further from all other values than those lie
+from each other. Among values that are otherwise never negative, any such negative number is a code, and among counts
+and intensities -1 too. Zero and a floor never are. `--impute mean` takes no number as a code.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
