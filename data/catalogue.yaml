@@ -163,6 +163,8 @@ madelon:
 # `sets` says how each set is read from the files. Its keys are the fields of
 # sievelab.datasets.atlas.declarations.Declaration. `shape` and `total` are checked at every reading.
 #
+# Sets that share people, or may, and the studies or blocks of one source, have one `family` and count once in a test.
+#
 # `steps` follows from the assay, and from nothing that was fitted:
 #     positive intensities                                         log
 #     array summaries that are not logged and can be negative      normalize: rank
@@ -364,6 +366,7 @@ alizadeh_lymphoma:
       role: classification
       outcome: multiclass
       assay: microarray
+      family: lymphoma
       values: lymphoma.x
       beside: [lymphoma.y]
       label: y
@@ -684,6 +687,7 @@ sinha_crc:
       role: classification
       outcome: binary
       assay: metabolomics
+      family: colorectal_stool
       values: mtb
       id_column: Sample
       joined: [metadata]
@@ -734,6 +738,7 @@ zeller_crc:
       role: classification
       outcome: binary
       assay: microbiome (shotgun)
+      family: colorectal_stool
       steps: {normalize: clr}
       values: metaml_abundance_stoolsubset.txt.bz2
       samples_in_columns: true
@@ -836,6 +841,7 @@ rosenwald_dlbcl:
       role: survival
       outcome: survival
       assay: microarray
+      family: lymphoma
       values: DLBCLgenes
       beside: [DLBCLpatients]
       time: t
@@ -929,6 +935,7 @@ lenz_chop:
       role: survival
       outcome: survival
       assay: microarray
+      family: lymphoma
       values: chop
       sample_columns: [survtime, status]
       time: survtime
@@ -1134,3 +1141,406 @@ ramus_ups1:
       truth: {Fasta headers: generic_ups}
       shape: [27, 1096]
       total: 888859650000.0
+
+wirbel_crc:
+  credit: 'Wirbel et al. 2019, Nat Med 25:679'
+  source: The GitHub repository psj1997/classification_generalization
+  licence: Not stated
+  files:
+    wirbel_feat_rel_crc.tsv:
+      url: https://raw.githubusercontent.com/psj1997/classification_generalization/4e99fee02adb664fe8a7a0392379fa01766c164f/data/species/feat_rel_crc.tsv
+      sha256: 7939fbfc1992e1465108c14edef1c7eec47a81130a23c91c8a3b97d8b9da415c
+      bytes: 3542884
+    wirbel_meta_crc.tsv:
+      url: https://raw.githubusercontent.com/psj1997/classification_generalization/4e99fee02adb664fe8a7a0392379fa01766c164f/data/meta/meta_crc.tsv
+      sha256: 5015d7544d9081633fd835033afd9b19241cc6c5f7037d6ff1f31f5f67d23068
+      bytes: 49908
+  sets:
+    wirbel_crc:
+      role: cohorts
+      outcome: binary
+      assay: microbiome (shotgun)
+      family: colorectal_stool
+      steps: {normalize: clr}
+      values: wirbel_feat_rel_crc.tsv
+      samples_in_columns: true
+      joined: [wirbel_meta_crc.tsv]
+      sample_columns: [Group, Study, Age, Gender, BMI]
+      label: Group
+      classes: {CTR: control, CRC: CRC}
+      batch: Study
+      shape: [575, 849]
+      total: 549.385854
+
+ibd_species:
+  credit: 'Franzosa et al. 2019, Nat Microbiol 4:293; Lloyd-Price et al. 2019, Nature 569:655; Nielsen et al. 2014, Nat Biotechnol 32:822'
+  source: The GitHub repositories borenstein-lab/microbiome-metabolome-curated-data and SegataLab/metaml
+  licence: MIT, and not stated for metaml
+  files:
+    borenstein_FRANZOSA_IBD_2019_species.tsv:
+      url: https://raw.githubusercontent.com/borenstein-lab/microbiome-metabolome-curated-data/19b9873b93c207e22783f7161b524131bb55c2f7/data/processed_data/FRANZOSA_IBD_2019/species.tsv
+      sha256: 814379843defc16f4dd70a26171416870703d94e02ca72b9a040859a462fe47a
+      bytes: 338282
+    borenstein_FRANZOSA_IBD_2019_metadata.tsv:
+      url: https://raw.githubusercontent.com/borenstein-lab/microbiome-metabolome-curated-data/19b9873b93c207e22783f7161b524131bb55c2f7/data/processed_data/FRANZOSA_IBD_2019/metadata.tsv
+      sha256: f7396e3d6838b3b30f78b02bd568753757f84c956cd351966dbe654d50285376
+      bytes: 39838
+    borenstein_iHMP_IBDMDB_2019_species.tsv:
+      url: https://raw.githubusercontent.com/borenstein-lab/microbiome-metabolome-curated-data/19b9873b93c207e22783f7161b524131bb55c2f7/data/processed_data/iHMP_IBDMDB_2019/species.tsv
+      sha256: cb12b43b09704bd36ebd4129e29ab5c57810b9e94d1654db99460df509083fc3
+      bytes: 867388
+    borenstein_iHMP_IBDMDB_2019_metadata.tsv:
+      url: https://raw.githubusercontent.com/borenstein-lab/microbiome-metabolome-curated-data/19b9873b93c207e22783f7161b524131bb55c2f7/data/processed_data/iHMP_IBDMDB_2019/metadata.tsv
+      sha256: 7e54a814af724a26c5cfa947202cc8e1816d9f40b081a2268c83e39ef1e4a441
+      bytes: 94898
+    metaml_abundance_stoolsubset.txt.bz2:
+      url: https://raw.githubusercontent.com/SegataLab/metaml/52fbd54a3bf97569be9c54864fc8c6be445a9d8d/data/abundance_stoolsubset.txt.bz2
+      sha256: c636594d3daf63cefeffcf33b0e43bfd42e838276f62929d46f08889a529fb82
+      bytes: 1253225
+  sets:
+    ibd_species:
+      role: cohorts
+      outcome: binary
+      assay: microbiome (shotgun)
+      family: ibd_stool
+      steps: {normalize: clr}
+      values: borenstein_FRANZOSA_IBD_2019_species.tsv
+      id_column: Sample
+      joined: [borenstein_FRANZOSA_IBD_2019_metadata.tsv]
+      sample_columns: [Study.Group, Subject]
+      features: 's__(?!.*t__)'
+      feature_name: 's__(.*)'
+      absent_is_zero: true
+      label: Study.Group
+      classes: {Control: control, nonIBD: control, CD: IBD, UC: IBD}
+      batch: study
+      parts:
+        PRISM: {id_parts: (?P<site>PRISM)}
+        Netherlands: {id_parts: (?P<site>Validation)}
+        iHMP:
+          values: borenstein_iHMP_IBDMDB_2019_species.tsv
+          joined: [borenstein_iHMP_IBDMDB_2019_metadata.tsv]
+          sample_columns: [Study.Group, Subject, week_num]
+          first_of: Subject
+          order: week_num
+        MetaHIT_Spain:
+          values: metaml_abundance_stoolsubset.txt.bz2
+          samples_in_columns: true
+          joined: []
+          id_parts: (?P<dataset_name>[^.]+)
+          sample_columns: [dataset_name, subjectID, disease, country]
+          keep: {dataset_name: [Neilsen_genome_assembly], country: [spain]}
+          first_of: subjectID
+          divisor: 100
+          label: disease
+          classes: {n: control, n_relative: control, ibd_crohn_disease: IBD, ibd_ulcerative_colitis: IBD}
+      shape: [466, 461]
+      total: 465.9088628
+
+stemcells:
+  credit: 'Rohart et al. 2017, BMC Bioinformatics 18:128'
+  source: The GitHub repository mixOmicsTeam/mixOmics
+  licence: GPL (>= 2)
+  files:
+    mixOmics_stemcells.rda:
+      url: https://raw.githubusercontent.com/mixOmicsTeam/mixOmics/d732983ad52fdd7fb2496a7ca8ac1bec501a63ab/data/stemcells.rda
+      sha256: f87a3386eece74dd48c9b4a3ffe5e1830ff119b11bb2d2aa05e424d4fa6376b3
+      bytes: 379820
+  sets:
+    stemcells:
+      role: cohorts
+      outcome: multiclass
+      assay: microarray
+      values: stemcells.gene
+      beside: [stemcells.celltype, stemcells.study]
+      label: celltype
+      classes: [Fibroblast, hESC, hiPSC]
+      batch: study
+      shape: [125, 400]
+      total: 23680.61378
+
+aml_subtype:
+  credit: 'Ma et al. 2019, Bioinformatics 35:1597'
+  source: The GitHub repository metaOmics/metaOmics
+  licence: Apache-2.0
+  files:
+    metaOmics_aml_study1.csv:
+      url: https://raw.githubusercontent.com/metaOmics/metaOmics/9a8d459da7e1ab13743b412794557cc921f9c696/data/example/study1.csv
+      sha256: 877e7a1c5d96f366b2a03a7f16d6444abf6e80f7b6fc3c78d3a2e356d142e8ff
+      bytes: 1210015
+    metaOmics_aml_study1.label.csv:
+      url: https://raw.githubusercontent.com/metaOmics/metaOmics/9a8d459da7e1ab13743b412794557cc921f9c696/data/example/study1.label.csv
+      sha256: 4eee92f54daccc76a466b02aad0a9506d4a284042ebd3f59266a9764d80cc148
+      bytes: 1990
+    metaOmics_aml_study2.csv:
+      url: https://raw.githubusercontent.com/metaOmics/metaOmics/9a8d459da7e1ab13743b412794557cc921f9c696/data/example/study2.csv
+      sha256: baef71e19fa9cb2bbf3274bb1447e24ef395abece41dcbfa477f5ee24f281610
+      bytes: 1008155
+    metaOmics_aml_study2.label.csv:
+      url: https://raw.githubusercontent.com/metaOmics/metaOmics/9a8d459da7e1ab13743b412794557cc921f9c696/data/example/study2.label.csv
+      sha256: 4e586141bef0f90fd68282035dcbd1df7b4434213a0238af4ed62a7fa1d8b506
+      bytes: 1658
+    metaOmics_aml_study3.csv:
+      url: https://raw.githubusercontent.com/metaOmics/metaOmics/9a8d459da7e1ab13743b412794557cc921f9c696/data/example/study3.csv
+      sha256: e6c9500b1368d467ab9b0613dad9f7e63c7c3b66b7cea04329ee3342e2be58d4
+      bytes: 2136116
+    metaOmics_aml_study3.label.csv:
+      url: https://raw.githubusercontent.com/metaOmics/metaOmics/9a8d459da7e1ab13743b412794557cc921f9c696/data/example/study3.label.csv
+      sha256: 281639b70d790c0174cbb85359ce37ee4b7340cfe685966c3ca82547a14221cf
+      bytes: 2358
+  sets:
+    aml_subtype:
+      role: cohorts
+      outcome: multiclass
+      assay: microarray
+      values: metaOmics_aml_study1.csv
+      samples_in_columns: true
+      label: label
+      classes: [inv(16), t(15;17), t(8;21)]
+      batch: study
+      parts:
+        Verhaak: {joined: [metaOmics_aml_study1.label.csv]}
+        Balgobind: {values: metaOmics_aml_study2.csv, joined: [metaOmics_aml_study2.label.csv]}
+        Kohlmann: {values: metaOmics_aml_study3.csv, joined: [metaOmics_aml_study3.label.csv]}
+      shape: [268, 1134]
+      total: 1790459.163
+
+franzosa_ibd:
+  credit: 'Franzosa et al. 2019, Nat Microbiol 4:293'
+  source: The GitHub repository himelmallick/IntegratedLearner
+  licence: MIT
+  files:
+    IntegratedLearner_FranzosaE_2019_CuratedMetabolome.RData:
+      url: https://raw.githubusercontent.com/himelmallick/IntegratedLearner/980079ff19864d7ddc606be4f5a024dc16d4728f/data/FranzosaE_2019_CuratedMetabolome.RData
+      sha256: ef3459c656c84978f94951ca26d0bc236cb3ceb5e0f2e58cc8255e9bf7babadd
+      bytes: 186610
+    IntegratedLearner_FranzosaE_2019_CuratedMetadata.RData:
+      url: https://raw.githubusercontent.com/himelmallick/IntegratedLearner/980079ff19864d7ddc606be4f5a024dc16d4728f/data/FranzosaE_2019_CuratedMetadata.RData
+      sha256: f7d42a4ba4485479c13af02aa7f5455307fde4bdb0ea6279728d9c8ac20c38d9
+      bytes: 1521
+    IntegratedLearner_FranzosaE_2019_CuratedSpeciesProfile.RData:
+      url: https://raw.githubusercontent.com/himelmallick/IntegratedLearner/980079ff19864d7ddc606be4f5a024dc16d4728f/data/FranzosaE_2019_CuratedSpeciesProfile.RData
+      sha256: 0f8e7c2c9380582c85f5c2e480b9a967d9690e8e21ca245631f61d4a46144356
+      bytes: 71908
+    IntegratedLearner_FranzosaE_2019_Validation_CuratedMetabolome.RData:
+      url: https://raw.githubusercontent.com/himelmallick/IntegratedLearner/980079ff19864d7ddc606be4f5a024dc16d4728f/data/FranzosaE_2019_Validation_CuratedMetabolome.RData
+      sha256: 7a12613fcecbb18ee42334b57aae358f59c6ab6e088c3340f96450a9b16d389f
+      bytes: 84995
+    IntegratedLearner_FranzosaE_2019_Validation_CuratedMetadata.RData:
+      url: https://raw.githubusercontent.com/himelmallick/IntegratedLearner/980079ff19864d7ddc606be4f5a024dc16d4728f/data/FranzosaE_2019_Validation_CuratedMetadata.RData
+      sha256: e31b9369e58ce330eb1fe43c904a9ed2586f468a4638c9246a9734e0ec5b733a
+      bytes: 1184
+    IntegratedLearner_FranzosaE_2019_Validation_CuratedSpeciesProfile.RData:
+      url: https://raw.githubusercontent.com/himelmallick/IntegratedLearner/980079ff19864d7ddc606be4f5a024dc16d4728f/data/FranzosaE_2019_Validation_CuratedSpeciesProfile.RData
+      sha256: 57b1d045f67c061d0ba430cec957040a046d2c9c5500c6670bb65a38d1e7dc0d
+      bytes: 37600
+  sets:
+    franzosa_species:
+      role: block
+      outcome: binary
+      assay: microbiome (shotgun)
+      family: ibd_stool
+      steps: {normalize: clr}
+      values: FranzosaE_2019_CuratedSpeciesProfile
+      id_column: X
+      joined: [FranzosaE_2019_CuratedMetadata]
+      sample_columns: [diseaseCat]
+      label: diseaseCat
+      classes: {Control: control, CD: IBD, UC: IBD}
+      batch: study
+      parts:
+        USA: {}
+        NLD: {values: FranzosaE_2019_Validation_CuratedSpeciesProfile, joined: [FranzosaE_2019_Validation_CuratedMetadata]}
+      shape: [220, 576]
+      total: 21699.39262
+    franzosa_metabolites:
+      role: block
+      outcome: binary
+      assay: metabolomics
+      family: ibd_stool
+      steps: {log: true}
+      values: FranzosaE_2019_CuratedMetabolome
+      id_column: X
+      joined: [FranzosaE_2019_CuratedMetadata]
+      sample_columns: [diseaseCat]
+      label: diseaseCat
+      classes: {Control: control, CD: IBD, UC: IBD}
+      batch: study
+      parts:
+        USA: {}
+        NLD: {values: FranzosaE_2019_Validation_CuratedMetabolome, joined: [FranzosaE_2019_Validation_CuratedMetadata]}
+      shape: [220, 346]
+      total: 146656978.6
+
+kim_adenoma:
+  credit: 'Kim et al. 2020, mBio 11:e03186-19; via Muller et al. 2022, npj Biofilms Microbiomes 8:79'
+  source: The GitHub repository borenstein-lab/microbiome-metabolome-curated-data
+  licence: MIT
+  files:
+    borenstein_KIM_ADENOMAS_2020.RData:
+      url: https://raw.githubusercontent.com/borenstein-lab/microbiome-metabolome-curated-data/89a519d8c832008fbc6e650453e83e2f04858d02/data/processed_data/KIM_ADENOMAS_2020/.RData
+      sha256: e310e380f330340aab29272f2f73a0d179009c2e95595b534478480f5249e270
+      bytes: 484829
+  sets:
+    kim_genera:
+      role: block
+      outcome: binary
+      assay: microbiome (16S)
+      family: kim_adenoma
+      steps: {normalize: clr}
+      values: genera
+      id_column: Sample
+      joined: [metadata]
+      sample_columns: [Study.Group, Age, Gender]
+      label: Study.Group
+      classes: {Control: control, Adenoma: neoplasia, Carcinoma: neoplasia}
+      shape: [240, 499]
+      total: 240.0
+    kim_metabolites:
+      role: block
+      outcome: binary
+      assay: metabolomics
+      family: kim_adenoma
+      values: mtb
+      id_column: Sample
+      joined: [metadata]
+      sample_columns: [Study.Group, Age, Gender]
+      label: Study.Group
+      classes: {Control: control, Adenoma: neoplasia, Carcinoma: neoplasia}
+      shape: [240, 462]
+      total: -4179.341
+
+tcga_breast_subtype:
+  credit: 'The Cancer Genome Atlas; as prepared by Singh et al. 2019, Bioinformatics 35:3055'
+  source: The GitHub repository mixOmicsTeam/mixOmics
+  licence: GPL (>= 2)
+  files:
+    mixOmics_breast.TCGA.rda:
+      url: https://raw.githubusercontent.com/mixOmicsTeam/mixOmics/d732983ad52fdd7fb2496a7ca8ac1bec501a63ab/data/breast.TCGA.rda
+      sha256: 0812db063ceee018470b59249a27289e8231909b9ec858c9b3e8fc9ead67af48
+      bytes: 734724
+  sets:
+    tcga_subtype_mrna:
+      role: block
+      outcome: multiclass
+      assay: RNA-seq
+      family: tcga_breast
+      values: breast.TCGA.data.train.mrna
+      beside: [breast.TCGA.data.train.subtype]
+      label: subtype
+      classes: [Basal, Her2, LumA]
+      shape: [150, 200]
+      total: 157667.1268
+    tcga_subtype_mirna:
+      role: block
+      outcome: multiclass
+      assay: miRNA-seq
+      family: tcga_breast
+      values: breast.TCGA.data.train.mirna
+      beside: [breast.TCGA.data.train.subtype]
+      label: subtype
+      classes: [Basal, Her2, LumA]
+      shape: [150, 184]
+      total: 225011.9085
+    tcga_subtype_protein:
+      role: block
+      outcome: multiclass
+      assay: proteomics (affinity)
+      family: tcga_breast
+      values: breast.TCGA.data.train.protein
+      beside: [breast.TCGA.data.train.subtype]
+      label: subtype
+      classes: [Basal, Her2, LumA]
+      shape: [150, 142]
+      total: 659.1288751
+
+tcga_breast_survival:
+  credit: 'The Cancer Genome Atlas; via the R package Coxmos'
+  source: The GitHub repository ConesaLab/Coxmos
+  licence: CC BY 4.0
+  files:
+    Coxmos_X_multiomic.rda:
+      url: https://raw.githubusercontent.com/ConesaLab/Coxmos/2c64dc38fbdfa43dba441bb82592e4b4d2e8064b/data/X_multiomic.rda
+      sha256: b3d71c0d5b6e8303aed84b2b21799317651f6c3f0d5189a805e32fa46f3fec82
+      bytes: 615240
+    Coxmos_Y_multiomic.rda:
+      url: https://raw.githubusercontent.com/ConesaLab/Coxmos/2c64dc38fbdfa43dba441bb82592e4b4d2e8064b/data/Y_multiomic.rda
+      sha256: 17a3d679212c0ff81419cd62d3b0c5a9c97f6e0c2cefa998551dbed5c10fed5b
+      bytes: 1120
+  sets:
+    tcga_survival_mirna:
+      role: block
+      outcome: survival
+      assay: miRNA-seq
+      family: tcga_breast
+      steps: {log: true}
+      values: X_multiomic.mirna
+      joined: [Y_multiomic]
+      time: time
+      event: event
+      shape: [150, 642]
+      total: 628904950.3
+    tcga_survival_protein:
+      role: block
+      outcome: survival
+      assay: proteomics (affinity)
+      family: tcga_breast
+      values: X_multiomic.proteomic
+      joined: [Y_multiomic]
+      time: time
+      event: event
+      shape: [150, 369]
+      total: 1529.55882
+
+ssi_cytof:
+  credit: 'Hedou et al. 2024, Nat Biotechnol, doi:10.1038/s41587-023-02033-x'
+  source: The GitHub repository gregbellan/Stabl
+  licence: Clear BSD
+  files:
+    Stabl_ssi_CyTOF.csv:
+      url: https://raw.githubusercontent.com/gregbellan/Stabl/8362feba6c0b66c7bf6827204e5295a5652841fa/Sample%20Data/Biobank%20SSI/CyTOF.csv
+      sha256: d95c2b5112c8dadec3a6a7c582f4f83edad89bc7b2b8a54ed769aa089a06a521
+      bytes: 1705884
+    Stabl_ssi_outcome.csv:
+      url: https://raw.githubusercontent.com/gregbellan/Stabl/8362feba6c0b66c7bf6827204e5295a5652841fa/Sample%20Data/Biobank%20SSI/outcome.csv
+      sha256: 39022453bd97283488ddb6910c3c6fe0e9b890916bd4f12e8243158f0e5f9c62
+      bytes: 1056
+  sets:
+    ssi_cytof:
+      role: block
+      outcome: binary
+      assay: mass cytometry
+      family: stabl_ssi
+      values: Stabl_ssi_CyTOF.csv
+      joined: [Stabl_ssi_outcome.csv]
+      label: model1b
+      classes: {'0': control, '1': infection}
+      shape: [93, 1125]
+      total: 61403.70728
+
+labor_cytof:
+  credit: 'Stelzer et al. 2021, Sci Transl Med 13:eabd9898; via Hedou et al. 2024, Nat Biotechnol, doi:10.1038/s41587-023-02033-x'
+  source: The GitHub repository gregbellan/Stabl
+  licence: Clear BSD
+  files:
+    Stabl_labor_CyTOF.csv:
+      url: https://raw.githubusercontent.com/gregbellan/Stabl/8362feba6c0b66c7bf6827204e5295a5652841fa/Sample%20Data/Onset%20of%20Labor/Training/CyTOF.csv
+      sha256: c17d4d2ad44a2a8b1da887a58b0cf190c1f74c23755f0f80c6231945f97f47f6
+      bytes: 2453609
+    Stabl_labor_DOS.csv:
+      url: https://raw.githubusercontent.com/gregbellan/Stabl/8362feba6c0b66c7bf6827204e5295a5652841fa/Sample%20Data/Onset%20of%20Labor/Training/DOS.csv
+      sha256: 11889faf2d1c3846025f57fa89e3a92f036aeff7162596a4d69f7eccf72695ec
+      bytes: 2238
+  sets:
+    labor_cytof:
+      role: block
+      outcome: continuous
+      assay: mass cytometry
+      family: labor_onset
+      values: Stabl_labor_CyTOF.csv
+      joined: [Stabl_labor_DOS.csv]
+      id_parts: '(?P<woman>[^_]+)'
+      target: DOS
+      group: woman
+      shape: [150, 1502]
+      total: 141007.9161

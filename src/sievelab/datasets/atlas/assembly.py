@@ -1,13 +1,15 @@
 """From a set's tables to its task, as its declaration says."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 import pandas as pd
 
 from sievelab.datasets.atlas.declarations import Declaration
 from sievelab.errors import SievelabError
-from sievelab.task.outcomes import Classes, Continuous, Outcome, Survival
+from sievelab.task.outcomes import Classes, Continuous, Outcome, Survival, joined
 from sievelab.task.task import Task
 
 TRUTH = "truth"
@@ -15,6 +17,30 @@ TRUTH = "truth"
 
 
 def assemble(declared: Declaration, tables: Mapping[str, pd.DataFrame]) -> Task:
+    task = _stack_parts(declared, tables) if declared.parts else _read_part(declared, tables)
+    _check(declared, task.X)
+    return task
+
+
+def _stack_parts(declared: Declaration, tables: Mapping[str, pd.DataFrame]) -> Task:
+    parts = {name: _read_part(replace(declared, **fields), tables) for name, fields in declared.parts.items()}
+    frames = [pd.DataFrame(part.X, part.sample_ids, part.feature_names) for part in parts.values()]
+    values = pd.concat(frames, join="outer" if declared.absent_is_zero else "inner")
+    if declared.absent_is_zero:
+        values = values.loc[:, values.sum() > 0].fillna(0)
+    studies = tuple(name for name, part in parts.items() for _ in part.sample_ids)
+    return Task(
+        X=np.array(values, order="C"),
+        outcome=reduce(joined, (part.outcome for part in parts.values())),
+        name=declared.name,
+        feature_names=tuple(values.columns),
+        sample_ids=tuple(values.index),
+        batches=studies,
+        sample_info={"study": studies},
+    )
+
+
+def _read_part(declared: Declaration, tables: Mapping[str, pd.DataFrame]) -> Task:
     table = tables[declared.values]
     about = [tables[name] for name in declared.about_features]
     if declared.feature_columns:
@@ -27,13 +53,12 @@ def assemble(declared: Declaration, tables: Mapping[str, pd.DataFrame]) -> Task:
     X = np.array(table.to_numpy()[np.ix_(samples.index, features.index)], dtype=np.float64, order="C")
     if declared.zero_is_missing:
         X[X == 0] = np.nan
-    _check(declared, X)
     columns = {name: tuple(column) for name, column in samples.items()}
     return Task(
-        X=X,
+        X=X / declared.divisor,
         outcome=_outcome(declared, samples),
         name=declared.name,
-        feature_names=_distinct(table.columns[features.index]),
+        feature_names=_distinct(table.columns[features.index].str.extract(declared.feature_name, expand=False)),
         sample_ids=_distinct(table.index[samples.index]),
         groups=columns.get(declared.group),
         batches=columns.get(declared.batch),
@@ -48,7 +73,7 @@ def assemble(declared: Declaration, tables: Mapping[str, pd.DataFrame]) -> Task:
 
 
 def _by_id(table: pd.DataFrame, column: str | None) -> pd.DataFrame:
-    table = table.set_index(column) if column else table
+    table = table.set_index(column) if column in table else table
     return table.set_axis(table.index.astype(str).str.strip()).set_axis(table.columns.astype(str), axis=1)
 
 
@@ -69,7 +94,7 @@ def _samples(declared: Declaration, table: pd.DataFrame, tables: Mapping[str, pd
     kept = ~table.index.isin(declared.drop)
     for name in declared.joined:
         other = _by_id(tables[name], declared.id_column)
-        parts.append(other.reindex(table.index))
+        parts.append(other[~other.index.duplicated()].reindex(table.index))
         kept &= table.index.isin(other.index)
     if declared.id_parts:
         parts.append(table.index.str.extract(f"^{declared.id_parts}"))
@@ -77,7 +102,10 @@ def _samples(declared: Declaration, table: pd.DataFrame, tables: Mapping[str, pd
     samples = _text(parts, len(table))
     for name, wanted in {**declared.keep, **({declared.label: declared.class_of} if declared.label else {})}.items():
         kept &= samples[name].isin(list(wanted)).to_numpy()
-    return samples.loc[kept, list(declared.sample_columns) or samples.columns]
+    samples = samples.loc[kept, list(declared.sample_columns) or samples.columns]
+    if declared.order:
+        samples = samples.sort_values(declared.order, key=pd.to_numeric, kind="stable")
+    return samples.drop_duplicates(declared.first_of).sort_index() if declared.first_of else samples
 
 
 def _features(declared: Declaration, names: pd.Index, about: Sequence[pd.DataFrame]) -> pd.DataFrame:
@@ -97,7 +125,10 @@ def _outcome(declared: Declaration, samples: pd.DataFrame) -> Outcome:
     if declared.target:
         target = np.array(samples[declared.target], float)
         return Continuous(np.log10(target) if declared.log_target else target)
-    return Survival(np.array(samples[declared.event], float) == 1, np.array(samples[declared.time], float))
+    return Survival(
+        pd.to_numeric(samples[declared.event].replace({"True": "1", "False": "0"})).to_numpy() == 1,
+        np.array(samples[declared.time], float),
+    )
 
 
 def _covariate(column: pd.Series) -> np.ndarray:

@@ -16,7 +16,8 @@ class Declaration:
     """A table is named by its file or, in an R file, as `variable.member`."""
 
     name: str
-    role: Literal["classification", "survival", "continuous", "external", "truth"]
+    role: Literal["classification", "survival", "continuous", "external", "truth", "cohorts", "block"]
+    """A set of `cohorts` is a collection of studies, which are its batches. A `block` is one assay of several."""
     outcome: Kind
     assay: str
     entry: str
@@ -30,6 +31,12 @@ class Declaration:
     """The arguments of `pipeline.preprocessing.Steps`."""
     cohort: str | None = None
     """The set that is its independent cohort."""
+    family: str | None = None
+    """Shared by the sets that have people or a source in common. By default, its own name."""
+    parts: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """Tables to be stacked, each with the fields in which it differs. The sample column `study` names them."""
+    absent_is_zero: bool = False
+    """Whether the parts are joined on every feature that is ever above zero, and not on those that all have."""
 
     samples_in_columns: bool = False
     id_column: str | None = None
@@ -45,9 +52,14 @@ class Declaration:
     """The values of a sample column whose samples are kept."""
     drop: Sequence[str] = ()
     """The ids of samples that repeat another."""
+    first_of: str | None = None
+    """Of the samples that agree in this column one is kept: the first in the table, or by the numbers in `order`."""
+    order: str | None = None
 
     features: str = ""
     """A pattern that the name of every feature contains."""
+    feature_name: str = "(.*)"
+    """A pattern whose group is the part of that name to go by."""
     about_features: Sequence[str] = ()
     feature_columns: Sequence[str] = ()
     flagged: Sequence[str] = ()
@@ -55,6 +67,7 @@ class Declaration:
     truth: Mapping[str, str] = field(default_factory=dict)
     """A feature is a true one if any of these columns contains its pattern."""
     zero_is_missing: bool = False
+    divisor: float = 1
 
     label: str | None = None
     classes: Sequence[str] | Mapping[str, str] = ()
