@@ -37,6 +37,7 @@ classifier:
 size_rule: radius_margin
 
 # `fast`, or `cvxpy` to solve every problem with the reference that the tests use (some hundred times slower).
+# Outside a clone, that needs `pip install cvxpy`.
 solver: fast
 
 simulation:

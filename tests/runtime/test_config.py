@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from sievelab.errors import SievelabError
@@ -39,6 +41,14 @@ def plan(config):
 def test_mistakes_are_refused_by_name(config, complaint):
     with pytest.raises(SievelabError, match=complaint):
         plan(config)
+
+
+def test_the_reference_solver_is_refused_where_it_is_not_installed(monkeypatch):
+    assert load_settings({"solver": "cvxpy"}, PaperSettings).solver == "cvxpy"
+    monkeypatch.setitem(sys.modules, "cvxpy", None)
+    assert load_settings({}, PaperSettings).solver == "fast"
+    with pytest.raises(SievelabError, match=r"solver: .*pip install cvxpy"):
+        load_settings({"solver": "cvxpy"}, PaperSettings)
 
 
 def test_numbers_given_as_text():

@@ -100,7 +100,7 @@ def _version(package: str) -> str:
     try:
         return " ".join(map(metadata.version, NUMERICAL.get(package, [package])))
     except metadata.PackageNotFoundError:
-        return " ".join(map(metadata.version, _distributions().get(package, [])))
+        return "" if package in NUMERICAL else " ".join(map(metadata.version, _distributions().get(package, [])))
 
 
 @cache

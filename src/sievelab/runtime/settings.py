@@ -1,5 +1,6 @@
 """The keys of config that all studies share. config/config.yaml explains each key."""
 
+from importlib.util import find_spec
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
@@ -44,6 +45,12 @@ def _plain_folder(path: str) -> str:
     return path
 
 
+def _installed_solver(name: str) -> str:
+    if name == "cvxpy" and not find_spec("cvxpy"):
+        raise ValueError("the reference solver is not installed. Add it with: pip install cvxpy")
+    return name
+
+
 class Settings(Section):
     """A study adds its own sections in a subclass."""
 
@@ -55,7 +62,7 @@ class Settings(Section):
     scenario_definitions: dict[Name, UserDefinition]
     classifier: Classifier
     size_rule: Literal["radius_margin", "cv", "auto"]
-    solver: Literal["fast", "cvxpy"]
+    solver: Annotated[Literal["fast", "cvxpy"], AfterValidator(_installed_solver)]
     microarray: Arrays
     c_sweep: Sweep
     datasets: Datasets
