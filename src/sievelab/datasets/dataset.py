@@ -21,6 +21,16 @@ REFERENCE_WORDS = frozenset(
 """By default the negative class is one with such a word in its name, or with a minus at its end."""
 
 
+@dataclass(frozen=True)
+class Block:
+    """How the file of one assay, among several, was read."""
+
+    width: int
+    orientation: Orientation
+    sheet: str | None = None
+    missing: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     """What `read_dataset` returns."""
@@ -52,6 +62,8 @@ class Dataset:
     """The matrix or layer that was asked for."""
     as_read: Mapping[str, Column] = field(default_factory=dict)
     """The label and the columns of `sample_info` as their files wrote them, with the samples that were dropped."""
+    blocks: Mapping[str, Block] = field(default_factory=dict)
+    """Of several assays, by the names with which their features' names begin."""
 
     def __repr__(self) -> str:
         return f"<Dataset {self.source}: {self.X.shape[0]} samples x {self.X.shape[1]} features, {self.classes}>"

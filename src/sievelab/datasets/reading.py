@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 
 File = str | os.PathLike[str]
 
+NO_IDS = "The samples have no names, and are numbered from 1."
+
 
 def read_dataset(
     path: "File | AnnData",
@@ -72,6 +74,12 @@ def read_dataset(
     (('TP53', 'MYC'), {'healthy': 1, 'ill': 1})
     """
     request = Request(ReadOptions(**options), None if label is None else str(label), tuple(info_columns), like)
+    return with_outcome(*read_samples(path, labels, request), request, unlabeled, labels)
+
+
+def read_samples(path: "File | AnnData", labels: File | None, request: Request) -> tuple[Dataset, list[str]]:
+    """Every sample, and the names of the columns among which to look for the outcome."""
+    like = request.like
     if second := None if labels is None else read_label_file(Path(labels), request):
         ids = frozenset(filter(None, chain(*second.id_columns.values())))
         request = replace(request, label_names=ids, label_count=second.count, label_path=second.source.path)
@@ -88,10 +96,18 @@ def read_dataset(
         source.warnings += second.source.warnings
     data = _without_ignored(_with_names(data, like, notes), request, source)
     data = _without_empty(_with_columns(data, request, source.notation), request, notes)
+    warnings = (*source.warnings, *([] if like else clinical_warnings(data)))
+    return replace(data, notes=tuple(notes), warnings=warnings), fields
+
+
+def with_outcome(
+    data: Dataset, fields: Sequence[str], request: Request, unlabeled: bool, labels: File | None
+) -> Dataset:
+    notes = list(data.notes)
     name = choose_label(data, [name for name in fields if name in data.sample_info], request, labels or data.source)
     if name is not None:
         data = _with_labels(data, name, request, unlabeled, notes)
-    data = replace(data, notes=tuple(notes), warnings=(*source.warnings, *([] if like else clinical_warnings(data))))
+    data = replace(data, notes=tuple(notes))
     if data.y is None and not unlabeled:
         undecided = LabelsNeeded(f"{labels or data.source}: cannot tell which are the classes. {advice(data, request)}")
         undecided.data = data
@@ -158,7 +174,7 @@ def _with_columns(data: Dataset, request: Request, notation: Notation) -> Datase
     for wanted in (*options.categorical, *request.info_columns):
         if name := find_name(wanted, info) or find_name(f"column {wanted}", info):
             info[wanted], origins[wanted] = info[name] if name == data.label else info.pop(name), origins.get(name, own)
-        elif request.like is None:
+        elif not (request.like or request.one_of_several):
             others = f"It has {listing(info)}." if info else "It has none that describes samples."
             raise SievelabError(f"{data.source}: has no column, row or characteristic {wanted!r}. {others}")
     kinds: dict[str, Any] = dict.fromkeys(map(name_key, options.categorical), "categorical")
@@ -204,7 +220,7 @@ def _without_ignored(data: Dataset, request: Request, source: Source) -> Dataset
     ignored = request.options.ignore
     if wanted := {name_key(name): name for name in ignored if name not in source.ignored}:
         sides = [list(map(name_key, names)) for names in (data.feature_names, data.sample_info, data.sample_ids)]
-        if (absent := wanted.keys() - set().union(*sides)) and not request.like:
+        if (absent := wanted.keys() - set().union(*sides)) and not (request.like or request.one_of_several):
             raise source.error(f"has no column or row {listing(wanted[key] for key in sorted(absent))} to ignore.")
         features = np.flatnonzero([key not in wanted for key in sides[0]])
         samples = np.flatnonzero([key not in wanted for key in sides[2]])

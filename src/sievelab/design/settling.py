@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from sievelab.arrays import Indices, columns, dense
+from sievelab.blocks import name_features
 from sievelab.datasets.clinical import CLINICAL
 from sievelab.design.batches import batches_to_adjust
 from sievelab.design.columns import combined_levels, undeclared_columns
@@ -88,7 +89,12 @@ def _without_nonfeatures(task: Task, keep: Collection[str]) -> tuple[Task, list[
     """Facts about the samples join the columns that describe them, and may yet be their groups or batches."""
     wanted, decisions = set(map(name_key, keep)), []
     copies = [name for name in outcome_copies(task) if name_key(name) not in wanted]
-    facts = [name for name in sample_facts(task) if name_key(name) not in wanted and name not in copies]
+    of_blocks = (name for block in task.blocks for name in name_features(block, sample_facts(task.block(block))))
+    facts = [
+        name
+        for name in (of_blocks if task.blocked else sample_facts(task))
+        if name_key(name) not in wanted and name not in copies
+    ]
     if copies or facts or wanted:
         task = replace(task, warnings=tuple(text for text in task.warnings if not text.startswith(CLINICAL)))
     if not (copies or facts):

@@ -15,11 +15,16 @@ FEWEST_FEATURES = 500
 
 def finished_values(task: Task, steps: Steps, adjusted: bool = True) -> Matrix:
     """Of all the samples, by steps that are fitted on the task's own. There are no columns if none passes them."""
-    X, rows = _some_features(task.X), task.own_rows
+    parts, rows = [_some_features(columns(task.X, own)) for own in task.blocks.values()], task.own_rows
+    X = np.hstack(parts) if parts else _some_features(task.X)
+    places = np.split(np.arange(X.shape[1]), np.cumsum([part.shape[1] for part in parts], dtype=int))
+    blocks = dict(zip(task.blocks, places, strict=False))
     batches = np.array(task.batches) if task.batches and adjusted else None
     steps = replace(steps, most_variable=None)  # type: ignore[call-arg]
     try:
-        preprocessor = fit_preprocessor(X[rows], steps, None if batches is None else batches[rows].tolist())
+        preprocessor = fit_preprocessor(
+            X[rows], steps, None if batches is None else batches[rows].tolist(), None, blocks
+        )
     except SievelabError:  # The fit itself says why.
         return X[:, :0]
     return preprocessor.apply_to_all(X, None if batches is None else batches.tolist())

@@ -12,12 +12,28 @@ from sievelab.task.declarations import Takes
 from sievelab.task.outcomes import KINDS, Outcome
 
 
-@Takes(tuple(KINDS))
+@Takes(tuple(KINDS), keywords=("blocks",))
 @dataclass(frozen=True)
 class Learner:
     class_weight: ClassWeight = None
 
     def fit(
-        self, X: Data, y: Outcome, *, covariates: Matrix | None, groups: Indices | None, rng: np.random.Generator
+        self,
+        X: Data,
+        y: Outcome,
+        *,
+        covariates: Matrix | None,
+        groups: Indices | None,
+        rng: np.random.Generator,
+        blocks: Indices | None = None,
     ) -> Model:
-        return fit_average(X, y, Sizes(), covariates=covariates, groups=groups, class_weight=self.class_weight, rng=rng)
+        return fit_average(
+            X,
+            y,
+            lambda _: Sizes(),
+            covariates=covariates,
+            groups=groups,
+            class_weight=self.class_weight,
+            rng=rng,
+            blocks=blocks,
+        )

@@ -54,7 +54,11 @@ def _difference(coefficients: Matrix) -> Vector:
     return coefficients.max(axis=1, initial=0) - coefficients.min(axis=1, initial=0)
 
 
-@Takes(tuple(KINDS), sparse=True, keywords=("values", "groups", "batches", "covariates", "counts", "reads", "depths"))
+@Takes(
+    tuple(KINDS),
+    sparse=True,
+    keywords=("values", "groups", "batches", "covariates", "counts", "reads", "depths", "blocks"),
+)
 def select_by_moderated_test(
     X: Data,
     y: np.ndarray,
@@ -68,7 +72,8 @@ def select_by_moderated_test(
     covariates: Matrix | None = None,
     counts: bool = False,
     reads: Matrix | None = None,
-    depths: Vector | None = None,
+    depths: np.ndarray | None = None,
+    blocks: Indices | None = None,
 ) -> Subset:
     """The features with a q-value of at most `fdr` in `robust_tests`, or else in `moderated_tests`.
 
@@ -76,7 +81,9 @@ def select_by_moderated_test(
     """
     check_rate(fdr)
     values = X if values is None else values
-    if robust:
+    if blocks is not None:
+        tests = block_tests(values, Design(y, groups, batches, covariates), blocks, reads, depths, robust)
+    elif robust:
         tests = robust_tests(values, Design(y, groups, batches, covariates), counts=counts, reads=reads, depths=depths)
     else:
         tests = moderated_tests(values, y, groups=groups, batches=batches, covariates=covariates, counts=counts)
@@ -158,6 +165,39 @@ def robust_tests(
     if isinstance(values, np.ndarray) and (missing := np.isnan(values)).any():
         tests, detection = _with_detection(tests, missing, design, depths)
     return ModeratedTests(tests.statistic, tests.p_value, q_values(tests.p_value), tests.coefficients, detection)
+
+
+def block_tests(
+    values: Matrix, design: Design, blocks: Indices, reads: Matrix | None, depths: Matrix | None, robust: bool = True
+) -> ModeratedTests:
+    """Each block by itself, on the samples that have it. `blocks` are codes in rising order, one for each feature.
+
+    The blocks share the false discovery rate equally, whatever their sizes: p-values are weighted as by Genovese,
+    Roeder and Wasserman (2006).
+    """
+    parts = []
+    for code in np.unique(blocks):
+        rows = np.flatnonzero(~np.isnan(values[:, blocks == code]).all(axis=1))
+        cells, own = np.ix_(rows, blocks == code), {k: v if v is None else v[rows] for k, v in vars(design).items()}
+        given = {
+            "reads": None if reads is None else reads[cells],
+            "depths": None if depths is None else depths[rows, code],
+        }
+        known = {name: part for name, part in given.items() if part is not None and not np.isnan(part).all()}
+        counts = "reads" in known
+        parts.append(
+            robust_tests(values[cells], Design(**own), counts=counts, **known)
+            if robust
+            else moderated_tests(values[cells], counts=counts, **own)
+        )
+    statistic, p, coefficients = (
+        np.concatenate([getattr(part, name) for part in parts]) for name in ("statistic", "p_value", "coefficients")
+    )
+    tested = np.bincount(blocks, ~np.isnan(p))
+    q = np.minimum(q_values(p * tested[blocks] * np.count_nonzero(tested) / max(tested.sum(), 1)), 1)
+    detections = [part.coefficients * np.nan if part.detection is None else part.detection for part in parts]
+    detected = any(part.detection is not None for part in parts)
+    return ModeratedTests(statistic, p, q, coefficients, np.concatenate(detections) if detected else None)
 
 
 def _excess_events(design: Design) -> Vector:

@@ -32,6 +32,8 @@ def cautions(task: Task, steps: Steps) -> list[str]:
     if not isinstance(task.X, np.ndarray):
         unprepared = steps.normalize == "auto" and recognise_assay(task.X).unlogged
         return ["The values are neither scaled nor logged, as the table is too large to be made dense."] * unprepared
+    if task.blocked:
+        return [f"{name}: {text}" for name in task.blocks for text in cautions(task.block(name), steps.of_block(name))]
     own = task.own()
     return [*_about_flags(own.X, steps), *_about_values(own, steps)]
 

@@ -6,6 +6,7 @@ from sievelab.arrays import Indices
 from sievelab.names import counted
 from sievelab.pipeline.saved_model import SavedModel
 from sievelab.pipeline.step import Keep, signed
+from sievelab.pipeline.steps.in_block import unwrap
 from sievelab.pipeline.steps.scale import ScaleSamples
 
 
@@ -40,7 +41,7 @@ def _preparation(model: SavedModel, shown: Indices, most: int | None) -> list[st
     for step in model.steps:
         features = features[step.columns] if isinstance(step, Keep) else features
         places = np.flatnonzero(np.isin(features, wanted))
-        if isinstance(step, ScaleSamples) and step.is_reference.sum() <= (most or np.inf):
+        if isinstance(own := unwrap(step), ScaleSamples) and own.is_reference.sum() <= (most or np.inf):
             places = step.inputs(places, features.size)
         lines += step.equation({j: _quote(model.feature_names[features[j]]) for j in places.tolist()})
     return lines

@@ -1,14 +1,14 @@
 """What a model remembers of its training file, so that a file of new samples is read in the same way."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
 
-from sievelab.arrays import Data
-from sievelab.datasets.dataset import Dataset
+from sievelab.arrays import Data, Indices
+from sievelab.datasets.dataset import Block, Dataset
 from sievelab.datasets.read_options import Orientation
 from sievelab.names import numbered
 from sievelab.task.task import Task, taken
@@ -31,6 +31,8 @@ class Layout:
     """The columns that described those, and may tell them apart."""
     often_zero: tuple[str, ...] | None = None
     """The needed features that were 0 in a tenth of the samples, if no value was negative. None if that is unknown."""
+    blocks: Mapping[str, Block] = field(default_factory=dict)
+    """Of several assays, all that training had, needed or not."""
 
     @classmethod
     def of(cls, task: Task, names: Sequence[str], needed: Sequence[str], reading: Mapping[str, Any]) -> Self:
@@ -51,7 +53,8 @@ class Layout:
             unnamed,
             taken(names, related) if repeated else (),
             {column: taken(cells, related) for column, cells in task.feature_info.items() if repeated},
-            find_often_zero(task.X, names, set(needed)),
+            find_often_zero(task.X, names, set(needed), task.blocks.values()),
+            reading.get("blocks") or {},
         )
 
     def like(self, needed: tuple[str, ...], classes: Sequence[str]) -> Dataset:
@@ -68,13 +71,17 @@ class Layout:
             orientation=self.orientation,
             width=self.width,
             sheet=self.columns.get("sheet"),
+            blocks=self.blocks,
         )
 
 
-def find_often_zero(X: Data, names: Sequence[str], needed: set[str]) -> tuple[str, ...]:
-    if (X < 0).sum():
-        return ()
+def find_often_zero(
+    X: Data, names: Sequence[str], needed: set[str], blocks: Collection[Indices] = ()
+) -> tuple[str, ...]:
     often = np.asarray((X != 0).sum(axis=0)).ravel() <= 0.9 * X.shape[0]
+    negative = np.asarray((X < 0).sum(axis=0)).ravel()
+    for own in blocks or [np.arange(often.size)]:
+        often[own] &= not negative[own].any()
     return tuple(name for name in taken(names, np.flatnonzero(often)) if name in needed)
 
 

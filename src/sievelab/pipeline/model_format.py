@@ -36,7 +36,7 @@ Saved = TypeVar("Saved", bound=SavedModel)
 
 def write_model(model: SavedModel, path: Path) -> None:
     parts = {part.name: getattr(model, part.name) for part in _saved_fields(SavedModel)}
-    parts["steps"] = [{"kind": step.name, **vars(step)} for step in model.steps]
+    parts["steps"] = list(map(_tagged, model.steps))
     content = json.loads(to_json(parts, fallback=_plain, inf_nan_mode="null"))
     content["provenance"] = without_folders(content["provenance"])
     try:
@@ -45,6 +45,10 @@ def write_model(model: SavedModel, path: Path) -> None:
         raise SievelabError(f"{path}: the model cannot be written ({_fault(error)}).") from None
     header = {"format": FORMAT, "version": VERSION, "bytes": len(_canonical(content)), "sha256": _checksum(content)}
     write_text(path, _text(header | content) + "\n")
+
+
+def _tagged(step: Step) -> dict[str, Any]:
+    return {"kind": step.name} | {key: _tagged(x) if isinstance(x, Step) else x for key, x in vars(step).items()}
 
 
 def read_model(path: Path, kind: type[Saved]) -> Saved:
@@ -132,11 +136,13 @@ def _restore(kind: type[Saved], content: dict[str, Any]) -> Saved:
     return model
 
 
-def _schema(hint: Any) -> Any:
+def _schema(hint: Any, within: type | None = None) -> Any:
     """The type by which pydantic makes such a value from JSON."""
     if hint in (Step, SavedLink):
         kinds = (
-            SAVED_LINKS if hint is SavedLink else dict.fromkeys([Keep, *(kind for kind in step_kinds() if kind.name)])
+            SAVED_LINKS
+            if hint is SavedLink
+            else dict.fromkeys([Keep, *(kind for kind in step_kinds() if kind.name and kind is not within)])
         )
         return Annotated[Union[tuple(map(_schema, kinds))], Discriminator("kind")]  # noqa: UP007
     if hint in (np.ndarray, Vector, Indices):
@@ -152,7 +158,7 @@ def _record(kind: type) -> Any:
     """A field with a default may be absent, as it is from files that were written before it existed."""
     hints, parts = get_type_hints(kind), _saved_fields(kind)
     keys: dict[str, Any] = {
-        part.name: (_schema(hints[part.name]), ... if part.default is part.default_factory is MISSING else None)
+        part.name: (_schema(hints[part.name], kind), ... if part.default is part.default_factory is MISSING else None)
         for part in parts
     }
     tag: dict[str, Any] = {"kind": (Literal[kind.name], ...)} if issubclass(kind, Step) else {}

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from sievelab.arrays import Data, Indices, Matrix, Vector, columns
+from sievelab.arrays import Data, Indices, Matrix, columns
 from sievelab.errors import SievelabError
 from sievelab.learners import svm
 from sievelab.learners.parts.calibration import calibrate
@@ -42,6 +42,8 @@ class Training:
     preprocessor: Preprocessor
     standardization: Standardization
     coding: CovariateCoding
+    blocks: Indices | None = None
+    """Of several assays, a code for each of the task's features."""
 
     @property
     def groups(self) -> Indices | None:
@@ -71,18 +73,27 @@ class Training:
         return compute_features(steps, self.raw.X, None, self.preprocessor.features)
 
     @property
-    def depths(self) -> Vector | None:
-        """What each sample was scaled by: of counts, its effective library size."""
+    def depths(self) -> np.ndarray | None:
+        """What each sample was scaled by: of counts, its effective library size. Blocks have a column each."""
         assert self.raw is not None
-        return self.preprocessor.depths(self.raw.X)
+        if self.blocks is None:
+            return self.preprocessor.depths(self.raw.X)
+        depths = np.full((len(self.raw.X), len(self.raw.blocks)), np.nan)
+        for code, (name, own) in enumerate(self.raw.blocks.items()):
+            if part := self.preprocessor.blocks.get(name):
+                depths[:, code] = part.depths(columns(self.raw.X, own))
+        return depths
 
     @property
     def reads(self) -> Matrix | None:
         """The raw counts behind `values`, if they are of counts. A code for a missing one is NaN."""
         assert self.raw is not None
-        if not self.preprocessor.of_counts:
+        counted = np.full(self.preprocessor.width, self.preprocessor.of_counts)
+        for name, part in self.preprocessor.blocks.items():
+            counted[self.raw.blocks[name]] = part.of_counts
+        if not (counted := counted[self.preprocessor.features]).any():
             return None
-        return np.where(np.isnan(self.values), np.nan, columns(self.raw.X, self.preprocessor.features))
+        return np.where(np.isnan(self.values) | ~counted, np.nan, columns(self.raw.X, self.preprocessor.features))
 
     def by_sample(self, keyword: str) -> Any:
         """What a method gets under this keyword, with a row for each of the task's."""
@@ -129,11 +140,17 @@ class Pipeline:
     def prepare(self, task: Task) -> Training:
         if reason := mismatch(task.outcome.kind, method=self.method, learner=self.learner):
             raise SievelabError(reason)
-        raw = task
-        preprocessor, values = preprocess(task.X, self.steps, task.batches, task.outcome)
+        raw, blocks = task, task.blocks
+        preprocessor, values = preprocess(task.X, self.steps, task.batches, task.outcome, blocks)
+        codes = (
+            np.repeat(np.arange(len(blocks)), list(map(len, blocks.values())))[preprocessor.features]
+            if blocks
+            else None
+        )
         task = task.with_values(values).averaged() if self.averages(task) else task.with_values(values)
         X, standardization = standardize(task.X)
-        return Training(raw, task.with_values(X), preprocessor, standardization, CovariateCoding.fit(task.covariates))
+        coding = CovariateCoding.fit(task.covariates)
+        return Training(raw, task.with_values(X), preprocessor, standardization, coding, codes)
 
     def lean(self, training: Training) -> Training:
         """Without what this pipeline will not ask for, which is a quarter of a job's memory."""
@@ -144,10 +161,13 @@ class Pipeline:
         if self.predictors in ("covariates", "nothing"):
             return Selection(np.arange(0), "fixed")
         task, wanted = training.task, takes_of(self.method).keywords
+        if training.blocks is not None and "blocks" not in wanted:
+            wanted = tuple(name for name in wanted if name not in ("depths", "reads"))
         nested = self.nested and self.method is not keep_everything and getattr(self.learner, "calibrates", True)
         fixed = {
             "class_weight": self.class_weight,
             "counts": training.preprocessor.of_counts or None,
+            "blocks": training.blocks,
         }
         given: dict[str, Any] = {name: value for name, value in fixed.items() if name in wanted and value is not None}
         by_sample: dict[str, Any] = {
@@ -183,6 +203,8 @@ class Pipeline:
             y = task.outcome if rows is None else task.outcome.take(rows)
             together = groups if rows is None or groups is None else groups[rows]
             further = {} if batches is None else {"batches": batches if rows is None else batches[rows]}
+            if X.shape[1] == task.X.shape[1] and "blocks" in takes_of(self.learner).keywords:
+                further |= {} if training.blocks is None else {"blocks": training.blocks}
             with use_solver(self.solver):
                 return self.learner.fit(X, y, covariates=known, groups=together, rng=rng, **further)
 

@@ -8,11 +8,15 @@ from typing import Any
 import numpy as np
 
 from sievelab.arrays import Data, Indices, Matrix, Vector
+from sievelab.blocks import is_measured
 from sievelab.errors import SievelabError
 from sievelab.names import counted, listing
-from sievelab.pipeline.step import Preparation, Progress, Step, compute_features, narrow, run_steps
+from sievelab.pipeline.step import Moments, Preparation, Progress, Step, compute_features, narrow, run_steps
 from sievelab.pipeline.steps import step_kinds
+from sievelab.pipeline.steps.impute import ImputeMean
+from sievelab.pipeline.steps.in_block import InBlock
 from sievelab.pipeline.steps.normalize import Normalize
+from sievelab.pipeline.steps.quantiles import Quantiles
 from sievelab.pipeline.steps.scale import ScaleSamples
 from sievelab.task.outcomes import Outcome
 from sievelab.task.task import Task, taken
@@ -70,6 +74,8 @@ class Preprocessor:
     """The columns that each filter removed, by its reason."""
     preparation: Sequence[Preparation] = ()
     """What was done, and why."""
+    blocks: Mapping[str, "Preprocessor"] = field(default_factory=dict)
+    """Of several assays, what was fitted on each alone. `steps` begins with theirs."""
 
     @property
     def dropped(self) -> dict[str, int]:
@@ -128,21 +134,72 @@ def filled_with(steps: Sequence[Step]) -> str:
 
 
 def preprocess(
-    X: Data, steps: Steps | None, batches: Sequence[str] | None = None, outcome: Outcome | None = None
+    X: Data,
+    steps: Steps | None,
+    batches: Sequence[str] | None = None,
+    outcome: Outcome | None = None,
+    blocks: Mapping[str, Indices] | None = None,
 ) -> tuple[Preprocessor, Data]:
-    """The steps as fitted on training rows, and those rows' finished values."""
+    """The steps as fitted on training rows, and those rows' finished values. `blocks` has each assay's columns."""
     training = Progress(X, steps, batches, outcome)
-    for kind in steps.kinds(batches is not None) if steps else ():
-        if (kind.sparse or isinstance(X, np.ndarray)) and (step := kind.fit(training)):
+    if blocks and steps:
+        return _preprocess_blocks(training, blocks)
+    _fit_steps(training, steps.kinds(batches is not None) if steps else ())
+    return _preprocessor(training), training.finish()
+
+
+def _preprocess_blocks(given: Progress, blocks: Mapping[str, Indices]) -> tuple[Preprocessor, Matrix]:
+    X, batched, steps, parts = given.raw, given.batches is not None, list[Step](), {}
+    whole = Progress(np.full(X.shape, np.nan), replace(given.options, impute="auto"), given.batches, given.outcome)
+    everything = whole.kept
+    for name, columns in blocks.items():
+        inside, rows = np.isin(everything, columns), np.flatnonzero(is_measured(X, columns))
+        if not rows.size or name not in (given.options.only_blocks or blocks):
+            whole.leave_out(f"of {name}, which is not used", ~inside)
+            continue
+        options, cells = given.options.of_block(name), np.ix_(rows, columns)
+        batches, outcome = given.batches and taken(given.batches, rows), given.outcome and given.outcome.take(rows)
+        own = Progress(X[cells], options, batches, outcome)
+        _fit_steps(own, [kind for kind in options.kinds(batched) if not kind.across_blocks])
+        whole.raw[cells], parts[name] = own.values, Preprocessor(columns.size, own.kept, own.done)
+        steps += [InBlock(name, inside.astype(float), step) for step in own.done]
+        whole.preparation += [replace(part, done=f"{name}: {part.done}") for part in own.preparation]
+        for reason, removed in own.left_out.items():
+            whole.leave_out(f"{reason}, in {name}", ~np.isin(everything, columns[removed]))
+    _fit_steps(whole, [kind for kind in whole.options.kinds(batched) if kind.across_blocks])
+    values = _fill_neutrally(whole)
+    return replace(_preprocessor(whole), steps=[*steps, *whole.done], blocks=parts), values
+
+
+def _fill_neutrally(training: Progress) -> Matrix:
+    """The finished values, with gaps at the mean quantile. The quantile of the mean would show who lacks a block."""
+    values = training.finish()
+    if not isinstance(quantiles := training.done[-1], Quantiles):
+        return values
+    missing, means = np.isnan(training.raw[:, training.kept]), np.full(training.raw.shape[1], 0.5)
+    means[training.kept] = Moments.of(np.where(missing, np.nan, values)).mean
+    training.done = [ImputeMean(quantiles.invert(means)) if isinstance(x, ImputeMean) else x for x in training.done]
+    return np.where(missing, means[training.kept], values)
+
+
+def _fit_steps(training: Progress, kinds: Sequence[type[Step]]) -> None:
+    for kind in kinds:
+        if (kind.sparse or isinstance(training.raw, np.ndarray)) and (step := kind.fit(training)):
             training.add(step)
+
+
+def _preprocessor(training: Progress) -> Preprocessor:
     if training.left_out and not training.kept.size:
         causes = "; ".join(f"{reason}: {removed.size:,}" for reason, removed in training.left_out.items())
         raise SievelabError(f"no feature is left after filtering ({causes})")
-    fitted = Preprocessor(X.shape[1], training.kept, training.done, training.left_out, training.preparation)
-    return fitted, training.finish()
+    return Preprocessor(training.raw.shape[1], training.kept, training.done, training.left_out, training.preparation)
 
 
 def fit_preprocessor(
-    X: Data, steps: Steps | None, batches: Sequence[str] | None = None, outcome: Outcome | None = None
+    X: Data,
+    steps: Steps | None,
+    batches: Sequence[str] | None = None,
+    outcome: Outcome | None = None,
+    blocks: Mapping[str, Indices] | None = None,
 ) -> Preprocessor:
-    return preprocess(X, steps, batches, outcome)[0]
+    return preprocess(X, steps, batches, outcome, blocks)[0]

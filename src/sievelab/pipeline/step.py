@@ -60,6 +60,8 @@ class Step:
     """False if a test of each feature, which allows for batches and gaps itself, is better off without it."""
     saturates: ClassVar[bool] = False
     """Whether it hides how far out a value lies. New samples are compared with the training ones without it."""
+    across_blocks: ClassVar[bool] = False
+    """Whether it suits any assay. Of several blocks, each is prepared by the other steps, and then all by these."""
 
     @classmethod
     def wanted(cls, options: Any, batched: bool) -> bool:

@@ -6,12 +6,14 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from sievelab.arrays import Data, Indices, Mask, Vector, dense
+from sievelab.blocks import group_columns, own_name
 from sievelab.columns import Column
 from sievelab.datasets.dataset import Dataset
 from sievelab.errors import SievelabError
 from sievelab.names import counted, flags, is_integer, listing, name_key
 from sievelab.pipeline.assay import recognise_assay
 from sievelab.pipeline.impossible import find_impossible
+from sievelab.pipeline.lacking_blocks import settle_lacking
 from sievelab.pipeline.memory import is_changed, memory_limit, working_memory
 from sievelab.pipeline.outcomes import OutcomeOptions
 from sievelab.pipeline.preprocessing import LARGEST_VALUE, Steps
@@ -73,7 +75,7 @@ def load_task(
             clinical[name] = values = np.where(wrong, np.nan, values)
         notes += _covariate_notes(column, values)
         warnings += _doubts_on_codes(column, values)
-    return Task(
+    task = Task(
         X=X,
         outcome=outcome,
         name=dataset.source,
@@ -86,7 +88,9 @@ def load_task(
         sample_info={name: taken(values, rows) for name, values in dataset.sample_info.items()},
         notes=tuple(notes),
         warnings=tuple(warnings),
+        blocked=bool(dataset.blocks),
     )
+    return settle_lacking(task) if task.blocked else task
 
 
 def _name_impossible(what: str, values: Vector, wrong: Mask, samples: Sequence[str]) -> str:
@@ -212,6 +216,10 @@ def checked_values(
             " features from the file, or use the scikit-learn estimators, which keep a sparse matrix sparse."
         )
     X = dense(X)
+    if steps.block:  # Each has its own options. A sample that lacks it has no values.
+        for name, own in group_columns(features).items():
+            checked_values(X[:, own], steps.of_block(name), source, samples, taken(features, own), complete=False)
+        return X
     faults = [(np.abs(X) > LARGEST_VALUE, "that is too large to compute with")]
     if steps.takes_abundances:
         faults.append((X < 0, f"--normalize {steps.normalize} takes counts or abundances, which are never negative"))
@@ -241,9 +249,12 @@ def sample_column(dataset: Dataset, flag: str, wanted: str, rows: Indices, compl
     return tuple(spelling.setdefault(name_key(value), value) for value in values)
 
 
-def symbols(feature_names: Sequence[str], annotation: Mapping[str, str], source: str) -> tuple[str, ...]:
+def symbols(
+    feature_names: Sequence[str], annotation: Mapping[str, str], source: str, blocked: bool = False
+) -> tuple[str, ...]:
     """Each feature's symbol, or ''. A repeated name, which reading has numbered, takes the symbol of the first."""
-    found = tuple(annotation.get(name) or annotation.get(re.sub(r" \(\d+\)$", "", name), "") for name in feature_names)
+    names = [name if name in annotation or not blocked else own_name(name) for name in feature_names]
+    found = tuple(annotation.get(name) or annotation.get(re.sub(r" \(\d+\)$", "", name), "") for name in names)
     if not any(found):
         raise SievelabError(
             f"{source}: names none of the features. It has {listing(annotation, 3)},"

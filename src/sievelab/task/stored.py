@@ -30,6 +30,7 @@ def write_task(path: Path, task: Task) -> None:
     optional = {"group": task.groups, "batch": task.batches, "held_out": task.held_out}
     columns |= {name: pa.array(column) for name, column in optional.items() if column is not None}
     names = {"name": task.name, "outcome": task.outcome.family, "feature_names": task.feature_names, **facts}
+    names |= {"blocked": True} if task.blocked else {}
     table, step = pa.table(columns, metadata={NAMES_KEY: json.dumps(names)}), max(BLOCK // (task.X.shape[1] or 1), 1)
     write_parts(path, table.schema, (table.slice(start, step) for start in range(0, len(table) or 1, step)))
 
@@ -59,6 +60,7 @@ def read_task(path: Path) -> Task:
             name.removeprefix(COVARIATE): np.array(cells[name]) for name in cells if name.startswith(COVARIATE)
         },
         held_out=np.array(cells["held_out"], dtype=np.bool_) if "held_out" in cells else None,
+        blocked=names.get("blocked", False),
     )
 
 

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from sievelab.arrays import Data, Indices, Mask
+from sievelab.blocks import group_columns, is_measured, own_name
 from sievelab.errors import SievelabError
 from sievelab.task.outcomes import Classes, Outcome
 
@@ -36,6 +37,8 @@ class Task:
     """What was read and left out."""
     warnings: tuple[str, ...] = ()
     """What may have been misread."""
+    blocked: bool = False
+    """Whether the features are of several assays, and named after them."""
 
     def __post_init__(self) -> None:
         if self.X.ndim != 2:
@@ -93,9 +96,23 @@ class Task:
         changes["sample_info"] = {name: taken(column, rows) for name, column in self.sample_info.items()}
         return replace(self, X=self.X[rows], outcome=self.outcome.take(rows), **changes)
 
+    @property
+    def blocks(self) -> dict[str, Indices]:
+        """The columns of each assay; empty for a single table."""
+        return group_columns(self.feature_names) if self.blocked else {}
+
+    def has_block(self, name: str) -> Mask:
+        return is_measured(self.X, self.blocks[name])
+
+    def block(self, name: str) -> Self:
+        """As a table by itself, of the samples that have it."""
+        own, columns = self.take(np.flatnonzero(self.has_block(name))), self.blocks[name]
+        names = tuple(map(own_name, taken(self.feature_names, columns)))
+        return replace(own.with_values(own.X.take(columns, axis=1)), feature_names=names)
+
     def with_values(self, X: Data) -> Self:
         """The same samples with other, unnamed features."""
-        return replace(self, X=X, feature_names=(), feature_info={})
+        return replace(self, X=X, feature_names=(), feature_info={}, blocked=False)
 
     def averaged(self) -> Self:
         """One row for each group and outcome: the mean of its samples."""

@@ -23,6 +23,8 @@ class Request:
     label_count: int | None = None
     """The number of samples in the label file, if there is one."""
     label_path: Path | None = None
+    one_of_several: bool = False
+    """Whether another block's file may have the columns that are named."""
 
     @cached_property
     def label_ids(self) -> frozenset[str]:

@@ -1,6 +1,6 @@
 """An average of ridge models on the best few, the best many and all features, weighted by cross-validation."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -29,14 +29,18 @@ class Sizes(NamedTuple):
 def fit_average(
     X: Matrix,
     y: Outcome,
-    sizes: Sizes,
+    sizes: Callable[[int], Sizes],
     *,
     covariates: Matrix | None,
     groups: Indices | None,
     class_weight: ClassWeight,
     rng: np.random.Generator,
+    blocks: Indices | None = None,
 ) -> Model:
-    """Add standardised features to the model of the covariates alone. Every fold ranks them afresh."""
+    """Add standardised features to the model of the covariates alone. Every fold ranks them afresh.
+
+    Each block, a run of columns, has candidates of its own with an equal prior, so a large one drowns no small one.
+    """
     check_learnable(y, groups)
     n_samples, n_features = X.shape
     U = np.ones((n_samples, 1)) if covariates is None else np.column_stack([np.ones(n_samples), covariates])
@@ -45,12 +49,17 @@ def fit_average(
     held_out, free = regression.held_out(), regression.coefficients[-1]
     weights = np.zeros((len(free), n_features))
     if n_features:
-        candidates = Candidates(np.asarray(X, float), regression, sizes)
+        parts = np.split(np.asarray(X, float), [] if blocks is None else np.flatnonzero(np.diff(blocks)) + 1, axis=1)
+        candidates = [
+            Candidates(np.ascontiguousarray(Z) if parts[1:] else Z, regression, sizes(Z.shape[1])) for Z in parts
+        ]
+        prior = np.concatenate([own.prior * (candidates[0].prior.sum() / own.prior.sum()) for own in candidates])
         importance = y.weights(class_weight)
-        table = np.concatenate([candidates.scores, regression.left_by(held_out)[None]])
+        table = np.concatenate([*(own.scores for own in candidates), regression.left_by(held_out)[None]])
         n_units = n_samples if groups is None else len(set(groups.tolist()))
-        factors, added = weigh(table, training, candidates.prior, importance / importance.sum(), n_units)
-        weights, held_out = candidates.weights(factors), held_out + added
+        factors, added = weigh(table, training, prior, importance / importance.sum(), n_units)
+        shares = np.split(factors, np.cumsum([own.prior.size for own in candidates])[:-1])
+        weights, held_out = np.hstack(list(map(Candidates.weights, candidates, shares))), held_out + added
         free = free - regression.regress(weights @ X.T, slice(-1, None))[0][0]
     weights, offset = np.concatenate([weights, free[:, 1:]], axis=1), free[:, 0]
     if len(weights) == 1:

@@ -75,6 +75,7 @@ class AllBatches(Step):
     """
 
     order = 30
+    across_blocks = True
     before_tests = False
 
     mean: Vector

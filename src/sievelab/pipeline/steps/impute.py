@@ -31,6 +31,7 @@ class ImputeMean(Impute):
     name = "impute_mean"
     sparse = True
     before_tests = False
+    across_blocks = True
 
     @dataclass(frozen=True)
     class Options:

@@ -23,6 +23,7 @@ class Quantiles(Step):
     order = 80
     before_tests = False
     saturates = True
+    across_blocks = True
 
     centres: Vector
     widths: Vector
@@ -55,6 +56,9 @@ class Quantiles(Step):
         curve += 1
         curve /= 2
         return curve
+
+    def invert(self, quantiles: Vector) -> Vector:
+        return self.centres + 2 * self.widths * np.arctanh(np.clip(2 * quantiles - 1, -0.999, 0.999))
 
     def describe(self) -> Description:
         return Description(

@@ -11,6 +11,7 @@ from sievelab.names import counted
 from sievelab.pipeline.association import follow_outcome
 from sievelab.pipeline.step import FEWEST_SAMPLES, UNDETECTED, Description, Keep, Moments, Progress, Step, run_steps
 from sievelab.pipeline.steps.impute import below_detection
+from sievelab.pipeline.steps.in_block import InBlock
 from sievelab.pipeline.steps.normalize import ranks
 from sievelab.pipeline.steps.scale import ScaleSamples
 from sievelab.stats.multiplicity import step_up
@@ -85,6 +86,8 @@ def find_undetected(steps: Sequence[Step], width: int) -> Mask:
             found = found[step.columns]
         elif isinstance(step, FillUndetected):
             found = step.applies > 0
+        elif isinstance(step, InBlock):
+            found[step.columns] |= find_undetected([step.step], step.columns.size)
     return found
 
 

@@ -1,0 +1,157 @@
+"""Reading several files as the blocks of one data set, and telling which new file is which block of a model."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import combinations
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from sievelab.blocks import block_options, group_columns, own_name
+from sievelab.datasets.dataset import Dataset
+from sievelab.datasets.joining_blocks import join_blocks
+from sievelab.datasets.read_options import ReadOptions
+from sievelab.datasets.readers.request import Request
+from sievelab.datasets.reading import NO_IDS, File, find_features, read_dataset, read_samples, with_outcome
+from sievelab.errors import SievelabError
+from sievelab.names import find_name, listing
+
+Files: TypeAlias = File | Sequence[File] | Mapping[str, File]
+
+
+def name_file(path: Path) -> str:
+    return re.sub(r"[^A-Za-z0-9_+-]+", "_", path.name.partition(".")[0]).strip("_+-")[:80] or "data"
+
+
+def name_files(files: Files) -> dict[str, Path]:
+    """By the names of their blocks: as in NAME=FILE, or else the files' own."""
+    if isinstance(files, Mapping):
+        return {str(name): Path(path) for name, path in files.items()}
+    named: dict[str, Path] = {}
+    for path in map(Path, files if isinstance(files, list | tuple) else [files]):
+        explicit = not path.exists() and re.fullmatch(r"([^/=]+)=(.+)", str(path))
+        name, path = (explicit[1], Path(explicit[2])) if explicit else (name_file(path), path)
+        if name in named:
+            raise SievelabError(f"{named[name]} and {path} would both be the block {name!r}. Name them as NAME=FILE.")
+        named[name] = path
+    return named
+
+
+def read_tables(
+    files: Files,
+    labels: File | None = None,
+    label: str | None = None,
+    *,
+    block: Sequence[str] = (),
+    info_columns: Sequence[str] = (),
+    unlabeled: bool = False,
+    like: Dataset | None = None,
+    **options: Any,
+) -> Dataset:
+    """As `read_dataset`, of one file or several. Any of them may hold the outcome. `block` has their own options."""
+    paths = name_files(files)
+    if not (like.blocks if like else len(paths) > 1):
+        if len(paths) > 1:
+            raise SievelabError(f"{listing(map(str, paths.values()))}: training had one table, so give one file.")
+        (path,) = paths.values()
+        return read_dataset(path, labels, label, info_columns=info_columns, unlabeled=unlabeled, like=like, **options)
+    request = Request(ReadOptions(**options), None if label is None else str(label), tuple(info_columns), like)
+    fields: dict[str, None] = {}
+    ids: set[str] = set()
+
+    def read(path: Path, name: str) -> Dataset:
+        own = options | block_options(block, name, ReadOptions)
+        if like:
+            own["missing"] = (*like.blocks[name].missing, *own.get("missing", ()))
+        part = replace(request, options=ReadOptions(**own), like=like and _block_like(like, name), one_of_several=True)
+        data, offered = read_samples(path, labels, replace(part, label_names=frozenset(ids)))
+        fields.update(dict.fromkeys(offered))
+        ids.update(sample for sample in data.sample_ids if not sample.isdecimal())
+        return data
+
+    if like:
+        parts = _read_like(paths, like, read)
+    else:
+        parts = {}
+        for name, path in paths.items():
+            with suppress(SievelabError):  # The other files' ids may yet show which way it lies.
+                parts[name] = read(path, name)
+        parts = {name: parts.get(name) or read(path, name) for name, path in paths.items()}
+    joined, conflicts = join_blocks(parts)
+    marks = {name: block_options(block, name, ReadOptions).get("missing", ()) for name in parts}
+    joined = replace(joined, blocks={name: replace(own, missing=marks[name]) for name, own in joined.blocks.items()})
+    if unnamed := [part.source for part in parts.values() if NO_IDS in part.notes and len(parts) > 1]:
+        if len({len(part.sample_ids) for part in parts.values()}) > 1:
+            raise SievelabError(f"{unnamed[0]}: has no ids to join its samples by, and the files differ in length.")
+        doubt = f"{unnamed[0]} has no ids, so its samples were taken to be in the same order as the other files'."
+        joined = replace(joined, warnings=(*joined.warnings, doubt))
+    for wanted in () if like else info_columns:
+        joined.column(wanted)
+    _refuse_conflicts(conflicts, [label, *info_columns])
+    joined = with_outcome(joined, list(fields), request, unlabeled, labels)
+    _refuse_conflicts(conflicts, [joined.label])
+    return joined
+
+
+def _refuse_conflicts(conflicts: Mapping[str, str], used: Sequence[str | None]) -> None:
+    for name in filter(None, (find_name(name, conflicts) for name in used if name)):
+        raise SievelabError(conflicts[name])
+
+
+def _block_like(like: Dataset, name: str) -> Dataset:
+    places, own = group_columns(like.feature_names).get(name, []), like.blocks[name]
+    return replace(
+        like,
+        X=np.empty((0, len(places))),
+        feature_names=tuple(own_name(like.feature_names[place]) for place in places),
+        feature_info={key: tuple(cells[place] for place in places) for key, cells in like.feature_info.items()},
+        width=own.width,
+        orientation=own.orientation,
+        sheet=own.sheet,
+        blocks={},
+    )
+
+
+def _read_like(paths: Mapping[str, Path], like: Dataset, read: Callable[[Path, str], Dataset]) -> dict[str, Dataset]:
+    """Each block that is needed from the file that is named for it, or else that has most of its features."""
+    called = {name: _closest_block(name, list(like.blocks)) for name in paths}
+    parts, needed = dict[str, Dataset](), group_columns(like.feature_names)
+    for block in needed:
+        own, found, faults = _block_like(like, block), [], []
+        for name in [block] if block in paths else (name for name in paths if called[name] in (block, None)):
+            try:
+                data = read(paths[name], block)
+            except SievelabError as error:
+                faults.append(error)
+                continue
+            plain = tuple(feature.removeprefix(f"{block}:") for feature in data.feature_names)
+            found.append(find_features(replace(data, feature_names=plain), own.feature_names, own))
+        counts = sorted(len(data.feature_names) for data in found)
+        if faults and not any(counts):
+            raise faults[0]
+        if not any(counts) or counts[-2:-1] == counts[-1:]:
+            cause = "several files have" if any(counts) else "no file has"
+            raise SievelabError(
+                f"The block {block!r} is needed, and {cause} its features ({listing(own.feature_names, 3)})."
+                f" Give its file as {block}=FILE."
+            )
+        parts[block] = max(found, key=lambda data: len(data.feature_names))
+    for (a, one), (b, other) in combinations(parts.items(), 2):
+        if one.source == other.source and {*one.feature_names} & {*other.feature_names} and not {a, b} <= paths.keys():
+            raise SievelabError(f"{one.source}: could be {a!r} or {b!r}, and both are needed. Give each as NAME=FILE.")
+    for name, path in paths.items():  # It may hold the outcome or a covariate.
+        if str(path) not in (part.source for part in parts.values()):
+            data = read(path, called[name] or next(iter(like.blocks.keys() - needed or like.blocks)))
+            unused = (f"The values in {path.name} are not needed.",)
+            parts[path.name] = replace(data, X=data.X[:, :0], feature_names=(), feature_info={}, notes=unused)
+    return parts
+
+
+def _closest_block(name: str, blocks: Sequence[str]) -> str | None:
+    """The one of that name, or else the only one that shares most words with it."""
+    words = [set(re.findall(r"[a-z\d]+", text.lower())) for text in (name, *blocks)]
+    shared = [len(words[0] & own) for own in words[1:]]
+    return name if name in blocks else blocks[np.argmax(shared)] if shared.count(max(shared)) == 1 else None
