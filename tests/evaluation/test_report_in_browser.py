@@ -76,10 +76,14 @@ def test_the_features_can_be_sorted_and_searched(browser, folder):
     assert shown(table) == NAMES[:1]
 
 
-def test_the_page_fits_a_phone(browser):
-    phone = {"width": 360, "height": 740, "deviceScaleFactor": 2, "mobile": True}
-    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
-    assert browser.execute_script("return document.documentElement.scrollWidth") == 360
+@pytest.mark.parametrize("width", [1100, 360])
+def test_the_page_and_every_table_fit_the_screen(browser, width):
+    screen = {"width": width, "height": 740, "deviceScaleFactor": 2, "mobile": True}
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+    browser.execute_script("document.querySelectorAll('details').forEach(own => { own.open = true; })")
+    assert browser.execute_script("return document.documentElement.scrollWidth") == width
+    hidden = "return [...document.querySelectorAll('.scroll')].map(own => own.scrollWidth - own.clientWidth)"
+    assert set(browser.execute_script(hidden)) == {0}
 
 
 def test_each_figure_is_a_pdf_with_its_numbers(folder):

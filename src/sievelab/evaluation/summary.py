@@ -11,6 +11,7 @@ from sievelab.evaluation.analysis import Analysis
 from sievelab.evaluation.findings import Assessment, Finding, list_features, told_bounds
 from sievelab.evaluation.findings.model import UNPROVEN
 from sievelab.evaluation.findings.order import findings, warnings
+from sievelab.evaluation.findings.signal import UNEVEN
 from sievelab.evaluation.plan import GUESS
 from sievelab.names import counted, listing
 from sievelab.resampling.measures import measures_of
@@ -55,7 +56,9 @@ class Summary:
     @property
     def rows(self) -> list[Row]:
         analysis, classes, rows = self.analysis, self.analysis.results.task.classes, []
-        idle = "risk" if analysis.primary.told == "balanced_error" else "balanced_error" * (len(classes) == 2)
+        counts = analysis.results.account.samples
+        telling = len(classes) > 2 and max(counts) >= UNEVEN * min(counts)  # Two classes have a rate each.
+        idle = "risk" if analysis.primary.told == "balanced_error" else "balanced_error" * (not telling)
         for name, measure in measures_of(analysis.results.task.outcome).items():
             found = [own.performance.get(name) for own in self.assessments]
             if not (measure.meaning and any(found)) or name == idle:
@@ -76,7 +79,9 @@ class Summary:
             return ""
         features = counted(chosen.fitted.features.size, "feature")
         members = f": {list_features(analysis.members, MOST_NAMED)}" if chosen.size else ""
-        return f"A weighted sum of {features}{members}{f', with {listing(task.covariates)}' * bool(task.covariates)}."
+        covariates = f", with {listing(task.covariates)}" * bool(task.covariates)
+        doubt = " It is not shown to beat a guess." * (UNPROVEN in self.cautions)
+        return f"A weighted sum of {features}{members}{covariates}.{doubt}"
 
     @property
     def doubts(self) -> list[str]:
@@ -94,7 +99,7 @@ class Summary:
             return list(dict.fromkeys([FEATURES_UNPROVEN if analysis.clinical else UNPROVEN, *found]))
         if len(self.assessments) == 1:
             found.insert(0, "That it does as well in another hospital or laboratory: it was not tested in one.")
-        if account.classes and not getattr(analysis.results.plan.options, "prevalence", None):
+        if account.classes and not analysis.results.plan.operating_point.prevalence:
             found.append("That its probabilities hold where the classes are rarer or commoner than in these samples.")
         if not analysis.clinical:
             found.append("That it adds to what a clinician already knows: it was not compared with clinical facts.")

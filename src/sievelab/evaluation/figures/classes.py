@@ -30,7 +30,10 @@ def plots(analysis: Analysis) -> dict[str, Plot]:
         "roc": Plot(roc, "ROC curve", f"Of the delivered model{curves}.", of_roc),
         "calibration": Plot(calibration, "Calibration", f"Of the delivered model, in random splits. {meaning}"),
         "confusion": Plot(
-            confusion, "The delivered model's calls", "In random splits. Each row adds up to 100%.", of_calls
+            confusion,
+            "True against predicted class",
+            "Of the delivered model, in random splits. Each row adds up to 100%.",
+            of_calls,
         ),
     }
 

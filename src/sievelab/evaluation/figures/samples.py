@@ -15,6 +15,7 @@ MOST_NAMED = 6
 
 def plots(analysis: Analysis) -> dict[str, Plot]:
     caption = "Of the transformed, standardised values, without the labels and before any adjustment for batch."
+    caption += " A gap between the colours may be due to the fault in the design." * (not analysis.believable)
     caption += " A ring marks an outlier." * bool(analysis.samples["outlier"].any())
     return {"samples": Plot(principal_components, "Principal components", caption, "samples", needs_model=False)}
 

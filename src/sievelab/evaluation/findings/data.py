@@ -46,10 +46,11 @@ def on_levels(analysis: Analysis) -> Finding | None:
             f"{levels} the {measure.noun} is {told(own.measure, own.within)},"
             f" against {own.overall:.2f} over all, {left}."
         )
-    sentences.append(
+    brief = " ".join(["For a model of all the features:", *sentences])
+    advice = (
         "If a column is part of the biology, as a stage is, the answer stands; the data cannot tell. If it is"
         f" technical, name it with --batch; if it is another cause of the {what}, with --covariates."
     )
     names = listing(own.column for own in found)
     caution = f"That the features reflect the {what} alone: they may in part reflect {names}."
-    return Finding(f"The {what} goes with {names}.", " ".join(sentences), cautions=[caution])
+    return Finding(f"The {what} goes with {names}.", f"{brief} {advice}", brief=brief, cautions=[caution])

@@ -25,7 +25,7 @@ def on_features(analysis: Analysis) -> Finding | None:
     verb += "" if results.task.classes else " with the outcome"
     rate = f"a false discovery rate of {100 * rate:g}%" if (rate := results.tests.rate) else "the method's level"
     if found.empty:
-        return Finding("No single feature can be trusted.", f"None differs at {rate}. Weak effects may still exist.")
+        return Finding("No single feature is shown to differ.", f"None does at {rate}. Weak effects may still exist.")
     detail = f"The clearest: {list_features(found.head(5), 5)}. On average, at most that share of such a list is false."
     if kinds := {warning.kind for warning in results.account.warnings} & {
         "replicates",
@@ -38,9 +38,10 @@ def on_features(analysis: Analysis) -> Finding | None:
 
 
 def on_model(analysis: Analysis) -> Finding | None:
-    chosen, name, margin = analysis.recommendation, analysis.judge.yardstick.told, 100 * analysis.judge.margin
+    chosen, name, margin = analysis.recommendation, analysis.judge.yardstick.told, analysis.judge.margin
     if not chosen or (analysis.signal != "yes" and not chosen.size):
         return None
+    within = f"within {100 * margin:g} percentage points" if MEASURES[name].percent else f"within {margin:g}"
     if analysis.finder and analysis.finder != ADAPTIVE and not chosen.size:
         advice = f"Give sievelab predict FILE --learner {analysis.finder.learner}."
         detail = f"The model file holds adaptive, which was not shown to beat a guess. {advice}"
@@ -56,11 +57,11 @@ def on_model(analysis: Analysis) -> Finding | None:
     doubt = "" if proven else " So it is not shown to beat a guess: confirm it on new samples before you rely on it."
     if not proven and signal != name and signal in chosen.performance:
         doubt = f" Its {MEASURES[signal].noun} is {told(signal, chosen.performance[signal])}.{doubt}"
-    instead = " Ridge on all the features did better; to lock that, give sievelab fit --learner ridge."
+    instead = " To lock ridge on all the features, which did better, give sievelab fit --learner ridge."
     instead *= analysis.selection.verdict == "hurts" and not analysis.clinical  # Ridge was tried without covariates.
     if not chosen.size:
-        brief = f"No small panel that was tried comes within {margin:g} points of its {measure_noun(analysis)}."
-        return Finding("Keep the full model.", f"{brief} {level}{doubt}{instead}", "model", brief, cautions)
+        brief = f"No panel that was tried comes {within} of its {measure_noun(analysis)}.{instead}"
+        return Finding("Keep the full model.", f"{brief} {level}{doubt}", "model", brief, cautions)
     cost = analysis.judge.gain(name, analysis.scores[analysis.full], analysis.scores[chosen.key])
     value, low, high = map(told_points, vars(cost).values())
     covariates = analysis.results.task.covariates
@@ -74,19 +75,19 @@ def on_model(analysis: Analysis) -> Finding | None:
         shown = cost.high <= analysis.judge.margin
         verdict = " comes close, but is unproven" if not proven else " will do" if shown else " may do"
         why = (
-            f" It is the smallest whose {measure_noun(analysis)} is within {margin:g} points of that with all the"
-            f" features{'' if shown else ', but a greater cost is not ruled out'}."
+            f" It is the smallest panel that comes {within} of the {measure_noun(analysis)} with all the"
+            f" features{'' if shown else ', but a greater loss is not ruled out'}."
         )
         better = _better_panel(analysis, chosen.key)
     members = list_features(analysis.members, 10)
     members += f", with {listing(covariates)}" if covariates else ""
     model = analysis.model
-    needs = " ".join(["", *model.needs()[:2]]) if model and len(model.feature_names) > model.panel.size else ""
+    needs = model.needs()[:2] if model and len(model.feature_names) > model.panel.size else []
     return Finding(
         f"A panel of {chosen.size}{verdict}{', beside the covariates' * bool(covariates)}.",
-        f"{members}.{needs} {against}{why} {level}{doubt}{better}{instead}",
+        f"{members}. {' '.join([*needs, against])}{why} {level}{doubt}{better}{instead}",
         "model",
-        why.strip(),
+        f"{''.join(needs[:1])}{why}{instead}".strip(),
         cautions,
     )
 

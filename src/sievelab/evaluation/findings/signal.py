@@ -32,7 +32,7 @@ def on_signal(analysis: Analysis) -> Finding:
 
 
 def _judge_signal(analysis: Analysis) -> Finding:
-    account, source, judge = analysis.results.account, analysis.results.plan.source, analysis.judge
+    account, judge, plain = analysis.results.account, analysis.judge, analysis.primary.told == "risk"
     if ADAPTIVE in analysis.failures and not analysis.finder:
         return Finding("No answer, as the main model failed.", analysis.failures[ADAPTIVE].removeprefix(FAILED))
     name, y = judge.yardstick.signal, analysis.results.task.outcome
@@ -48,22 +48,16 @@ def _judge_signal(analysis: Analysis) -> Finding:
         )
     else:
         detail += f" Always guessing the largest class has an error of {account.majority_error:.1%}"
-        detail += (
-            f", and a balanced error of {1 - 1 / len(account.classes):.1%}." if source.target.class_weight else "."
-        )
-    if (
-        max(account.samples) >= UNEVEN * min(account.samples)
-        and not source.target.class_weight
-        and analysis.signal == "yes"
-    ):
-        balanced = told_level(analysis, key, "balanced_error")
-        detail += (
-            f" The classes are unequal, and the balanced error is {balanced}; if they matter alike, add"
-            " --class-weight balanced."
-        )
+        detail += "." if plain else f", and a balanced error of {1 - 1 / len(account.classes):.1%}."
+    advice = ""
+    if max(account.samples) >= UNEVEN * min(account.samples) and plain and analysis.signal == "yes":
+        advice = "If the unequal classes matter alike, add --class-weight balanced."
+        detail += f" The balanced error is {told_level(analysis, key, 'balanced_error')}. {advice}"
     claim, detail = y.words.claim, detail + _on_other_learners(analysis, key)
     if analysis.signal == "yes":
-        return Finding(f"{claim.capitalize()}{', but by another kind of model' * (key != ADAPTIVE)}.", detail)
+        return Finding(
+            f"{claim.capitalize()}{', but by another kind of model' * (key != ADAPTIVE)}.", detail, brief=advice
+        )
     absence = ["That there is nothing to find: a weak or complex signal may need more samples than these."]
     if min(account.units) < ENOUGH:
         unit = y.words.evidence or ("groups" if analysis.results.task.groups else "samples")

@@ -72,7 +72,7 @@ MEASURES = {
         lambda y, p: np.count_nonzero(p.codes != y.codes) / y.codes.size,
         trials=sum,
         percent=True,
-        meaning="The share of samples that are called wrongly.",
+        meaning="The share of samples that are classified wrongly.",
     ),
     "balanced_error": Measure(
         "Balanced error",
@@ -88,7 +88,7 @@ MEASURES = {
         trials=lambda n: n[1],
         percent=True,
         only="binary",
-        meaning="The share of {1} samples that are called so.",
+        meaning="The share of {1} samples that are recognised.",
     ),
     "specificity": Measure(
         "Specificity",
@@ -97,7 +97,7 @@ MEASURES = {
         trials=lambda n: n[0],
         percent=True,
         only="binary",
-        meaning="The share of {0} samples that are called so.",
+        meaning="The share of {0} samples that are recognised.",
     ),
     "auc": Measure(
         "AUC",

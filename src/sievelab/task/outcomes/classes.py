@@ -139,13 +139,14 @@ class Classes(Outcome):
     @property
     def words(self) -> Words:
         test = f"a moderated {'F' if self.score_shape else 't'}-test (Smyth 2004)"
+        which = "each class" if self.score_shape else repr(self.names[1])
         return Words(
             "class",
             "classes",
             "the classes can be told apart",
             test=test,
             calibration="calibration (Platt 1999)",
-            output=f"the probability of {'each class' if self.score_shape else repr(self.names[1])}, and a call",
+            output=f"the probability of {which}, and a predicted class",
             ratio="Odds ratio",
         )
 

@@ -65,7 +65,7 @@ class Continuous(Outcome):
         return {"outcome": self.target}, {"label": "outcome", "outcome": self.family}
 
     def describe(self) -> str:
-        return f"an outcome from {self.target.min():g} to {self.target.max():g}"
+        return f"an outcome from {self.target.min():.4g} to {self.target.max():.4g}"
 
     @property
     def strata(self) -> Indices:
