@@ -1,4 +1,14 @@
-"""The list of features that depend on the outcome, by moderated t- and F-tests. docs/moderated.md has the method."""
+"""The list of features that depend on the outcome, by moderated t- and F-tests.
+
+A linear model is fitted to each feature's unstandardised values, with an intercept for each batch and a term for each
+covariate. Its residual variance s², on d degrees of freedom, becomes (d₀s₀² + ds²) / (d₀ + d), where the prior is
+estimated from all the features that vary. For counts s₀² follows the feature's mean, as in `eBayes(trend = TRUE)`. With
+missing values it equals limma before 3.62, or with `legacy = TRUE`. For survival, the martingale residuals of Cox's
+model on the covariates and batches serve as a continuous outcome.
+
+With `robust`, whether a value is present is tested too. The smaller p-value counts, by Bonferroni's rule, with the
+share of missing values as the weight of that test.
+"""
 
 from dataclasses import dataclass, replace
 

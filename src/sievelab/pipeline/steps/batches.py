@@ -1,6 +1,11 @@
 """Giving every batch the same mean and variance in each feature.
 
 Labels are not used: protecting the class difference, as ComBat can, would write the labels into the values.
+
+A batch's variances are shrunk toward its level over all features, with the weight of four samples. Inner folds keep a
+batch of up to three together, since its centred samples mirror each other. On noise in such small batches the held-out
+AUC stays at chance, but probabilities are overconfident, because held-out samples vary more than training ones. In
+batches of one case and one control (60 x 300), `adaptive`'s Brier score is 0.32, against 0.27 without adjustment.
 """
 
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,7 @@
-"""Each value as its smoothed quantile among the training values of its feature: a logistic curve of two parameters."""
+"""Each value as its smoothed quantile among the training values of its feature: a logistic curve of two parameters.
+
+The curve is centred on the feature's median, and is three quarters of a robust standard deviation wide.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,14 @@
-"""Gaps that mean "too low to measure": those of features near a detection limit, and those that follow the outcome."""
+"""Gaps that mean "too low to measure": those of features near a detection limit, and those that follow the outcome.
+
+There is a limit if the lowest features have most of the gaps. A feature is near it if its smallest value is at the
+level of the features that hold nine tenths of them. Any feature's gaps count too if they follow the outcome within the
+batches, at a false discovery rate of 1%. The value becomes half of the feature's smallest or, if that is nearer, one
+standard deviation less. A column that a new file lacks is never taken as undetected.
+
+A weakly loaded sample has more gaps, and scaling cannot undo that. So where the samples' level follows the outcome (p <
+0.05), features near the limit that have gaps are left out of a model, unless they follow the outcome within fifths of
+the level too. These rules see only the labels of a split's training samples.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
