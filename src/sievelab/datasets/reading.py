@@ -1,4 +1,4 @@
-"""Reading a user's data, in any of the formats that docs/formats.md describes."""
+"""Reading a user's data, in any of the formats that docs/input.md describes."""
 
 import os
 from collections.abc import Mapping, Sequence
