@@ -2,8 +2,8 @@
 
 Files are sought up to two subfolders down, and the first of these kinds is read: `quant.sf` or `quant.genes.sf`
 (`NumReads`), `abundance.tsv` (`est_counts`), `*star_gene_counts.tsv` or `*ReadsPerGene.out.tab` (`unstranded`),
-`*genes.results` or `*isoforms.results` (`expected_count`), `*.RCC` (`Count`), or else the tables nearest the top that share a suffix. STAR's other
-columns are `stranded_first` and `stranded_second`.
+`*genes.results` or `*isoforms.results` (`expected_count`), `*.RCC` (`Count`), or else the tables nearest the top that
+share a suffix. STAR's other columns are `stranded_first` and `stranded_second`.
 
 A sample is named by its file or subfolder. The sheet may give that name, its beginning or the whole file name, and is
 refused without ids, as files have no order. Subfolders with several samples each become the column `folder`. After
