@@ -12,11 +12,11 @@ def draw(rng, codes, features, correlation=0.0):
     return 8 + 0.5 * (noise + 2 * codes[:, None] * (-1) ** np.arange(features))
 
 
-def warnings(seed, features, codes, change=np.asarray, correlation=0.0, stored=np.asarray):
+def compare(seed, features, codes, change=np.asarray, correlation=0.0, stored=np.asarray):
     rng, strata, weights = np.random.default_rng(seed), np.arange(60) % 2, (-1.0) ** np.arange(features)
     reference = Reference.of(stored(draw(rng, strata, features, correlation)), strata, weights)
     new = stored(change(draw(rng, codes, features, correlation)))
-    return reference.warnings(new, weights, [f"s{i}" for i in range(codes.size)], [f"g{j}" for j in range(features)])
+    return reference.compare(new, weights, [f"s{i}" for i in range(codes.size)], [f"g{j}" for j in range(features)])
 
 
 @pytest.mark.parametrize(
@@ -24,7 +24,9 @@ def warnings(seed, features, codes, change=np.asarray, correlation=0.0, stored=n
 )
 @pytest.mark.parametrize(("features", "correlation"), [(1, 0), (10, 0), (10, 0.7), (200, 0.3)])
 def test_a_like_cohort_is_quiet_whatever_its_mix_of_classes(codes, features, correlation):
-    assert sum(bool(warnings(seed, features, codes, correlation=correlation)) for seed in range(50)) <= 1
+    drifts = [compare(seed, features, codes, correlation=correlation) for seed in range(50)]
+    assert sum(bool(drift.warning) for drift in drifts) <= 1
+    assert not any(drift.plain for drift in drifts)
 
 
 def typo(X):
@@ -34,19 +36,21 @@ def typo(X):
 
 @pytest.mark.parametrize("stored", [np.asarray, csr_matrix])
 @pytest.mark.parametrize(
-    ("samples", "change", "said"),
+    ("samples", "change", "said", "plain"),
     [
-        (30, lambda X: 12 * X, "another scale"),
-        (1, lambda X: 2**X, "another scale"),
-        (1, lambda X: X / 12, "another scale"),
-        (30, lambda X: X - 0.7, "shifted"),
-        (1, lambda X: X - 2.5, "outside the training range"),
-        (30, typo, "1 sample: 's2'. After preprocessing, 'g3'"),
+        (30, lambda X: 12 * X, "another scale", True),
+        (1, lambda X: 2**X, "another scale", True),
+        (1, lambda X: X / 12, "another scale", True),
+        (30, lambda X: X - 0.5, "shifted", False),
+        (30, lambda X: X - 1.5, "shifted", True),
+        (1, lambda X: X - 2.5, "outside the training range", True),
+        (30, typo, "1 sample: 's2'. After preprocessing, 'g3'", False),
     ],
 )
-def test_an_unlike_cohort_draws_one_warning(samples, change, said, stored):
-    (warning,) = warnings(0, 10, np.arange(samples) % 2, change, stored=stored)
-    assert said in warning
+def test_an_unlike_cohort_draws_one_warning(samples, change, said, plain, stored):
+    drift = compare(0, 10, np.arange(samples) % 2, change, stored=stored)
+    assert said in drift.warning
+    assert drift.plain == plain
 
 
 @pytest.mark.parametrize(("shift", "warns"), [(0, False), (1, True)])
@@ -54,5 +58,5 @@ def test_a_shift_that_passes_for_cases_shows_in_the_other_features(shift, warns)
     rng, strata, signal = np.random.default_rng(0), np.arange(60) % 2, np.arange(100) < 4
     training, new = (rng.normal(size=(60, 100)) + 2 * np.outer(strata, signal) for _ in range(2))
     weights = np.where(signal, 1, 0.01)
-    said = Reference.of(training, strata, weights).warnings(new + shift, weights, ["s"] * 60, ["g"] * 100)
-    assert any("shifted" in warning for warning in said) == warns
+    said = Reference.of(training, strata, weights).compare(new + shift, weights, ["s"] * 60, ["g"] * 100)
+    assert ("shifted" in said.warning) == warns

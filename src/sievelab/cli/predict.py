@@ -29,7 +29,7 @@ from sievelab.names import counted, find_name
 from sievelab.options import NONE, option
 from sievelab.pipeline.fitted import FittedPipeline
 from sievelab.pipeline.model_file import LockedModel, load_model
-from sievelab.pipeline.new_samples import Scored, aligned, aligned_to_task, score
+from sievelab.pipeline.new_samples import Scored, aligned, aligned_to_task, refuse_shift, score
 from sievelab.pipeline.operating_point import Population
 from sievelab.pipeline.preprocessing import Steps
 from sievelab.pipeline.tasks import checked_values, sample_column
@@ -42,8 +42,10 @@ from sievelab.task.task import taken
 @dataclass(frozen=True)
 class Applying:
     title = "applying"
-    adjust: bool = option(
-        False, "bring a new cohort to the training samples' means and variances; its samples then depend on each other"
+    adjust: bool | None = option(
+        None,
+        "bring a new cohort to the training samples' means and variances, so that its samples depend on each other;"
+        " --no-adjust scores even plainly shifted samples as they are",
     )
 
 
@@ -77,6 +79,8 @@ def run(arguments: argparse.Namespace) -> None:
     inputs = [path for flag, path in vars(arguments).items() if isinstance(path, Path) and flag != "out"]
     check_table(arguments, inputs, lambda header: header[0] == "sample")
     model, new, scored = _by_model(arguments) if arguments.model else _by_training(arguments)
+    if arguments.adjust is None:
+        refuse_shift(model, scored, new.source)
     table = prediction_table(model, new.sample_ids, scored, _horizon(model, arguments.horizon, scored))
     check_table(arguments, (), lambda header: _without_classes(header) == _without_classes(table))
     write_csv(table, arguments.out)

@@ -20,11 +20,21 @@ SHIFT = 0.5
 STANDARD_ERRORS = 3.3
 """A shift must also exceed chance: of like cohorts, about one in a thousand does."""
 
+PLAIN = 2
+"""A shift of this many times what is worth a warning is plain, and stops `predict`."""
+
 COHORT = 3
 """The fewest samples whose mean is compared."""
 
 MANY = 10
 """Fewer features or samples can differ much by chance."""
+
+
+@dataclass(frozen=True)
+class Drift:
+    warning: str = ""
+    plain: bool = False
+    """Whether it is so great that the predictions cannot hold."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +55,10 @@ class Reference:
     """The least, the median and the largest of the samples' root mean squares."""
     score_sd: Vector
     """Of each column of the scores, without the covariates' part."""
+    missing: Vector | None = None
+    """The share of the samples that had no value. None if that is unknown."""
+    sd_within_sites: Vector | None = None
+    """If there were sites."""
 
     @classmethod
     def of(cls, values: Data, strata: Indices, weights: np.ndarray | None) -> Self:
@@ -70,22 +84,20 @@ class Reference:
             (values @ _columns(weights, sd)).std(axis=0),
         )
 
-    def warnings(
+    def compare(
         self, values: Data, weights: np.ndarray | None, samples: Sequence[str], features: Sequence[str]
-    ) -> list[str]:
+    ) -> Drift:
         """Only the gravest: another scale is also a shift, and a shift also leaves the range.
 
         `weights` are None for a model that is not linear, whose features then count equally.
         """
         if not (values.shape[0] and self.sd.any()):
-            return []
+            return Drift()
+        if scale := self._other_scale(values):
+            return Drift(scale, plain=True)
         columns = _columns(weights, self.sd)
-        found = (
-            self._other_scale(values)
-            or self._shift(values, columns)
-            or self._outside(values, columns, samples, features)
-        )
-        return [found] if found else []
+        shift, outside = self._shift(values, columns), self._outside(values, columns, samples, features)
+        return Drift(shift.warning or outside.warning, shift.plain or outside.plain)
 
     def _other_scale(self, values: Data) -> str:
         least, typical, largest = self.magnitudes
@@ -95,15 +107,14 @@ class Reference:
             return ""
         return (
             f"The new samples are on another scale: their values' root mean square is {theirs:.3g}, against"
-            f" {typical:.3g} in training, so do not trust their predictions. Normalise both files alike, or"
-            " train with --normalize rank."
+            f" {typical:.3g} in training, so their predictions do not hold."
         )
 
-    def _shift(self, values: Data, weights: Matrix) -> str:
+    def _shift(self, values: Data, weights: Matrix) -> Drift:
         """The distance from the nearest mix of the training classes, as a cohort may well hold a single class."""
         count = values.shape[0]
         if count < COHORT:
-            return ""
+            return Drift()
         if isinstance(values, np.ndarray):
             values = np.clip(values, self.minimum, self.maximum)
         else:
@@ -115,13 +126,22 @@ class Reference:
         ends, score = self.stratum_means @ weights, mean @ weights
         beyond = np.abs(score - np.clip(score, ends.min(axis=0), ends.max(axis=0)))
         distance = max(in_values, (beyond / self._score_units).max())
-        if distance <= max(SHIFT, STANDARD_ERRORS * np.sqrt(1 / count + 1 / self.samples)):
-            return ""
-        return (
+        chance = STANDARD_ERRORS * np.sqrt(1 / count + 1 / self.samples)
+        if distance <= max(SHIFT, chance):
+            return Drift()
+        warning = (
             f"The new samples are shifted: their mean lies {distance:.1f} standard deviations from any mix of the"
             " training samples' outcomes. They may be put in the right order, and yet all be predicted too high or low."
-            " If the cause is technical, normalise both files alike, or give `predict --adjust`."
         )
+        return Drift(warning, bool(distance > max(PLAIN * SHIFT, SHIFT + chance) + PLAIN * self._between_sites))
+
+    @property
+    def _between_sites(self) -> float:
+        """How far the training sites lay from their mean, in standard deviations. A model expects that of a new one."""
+        if self.sd_within_sites is None:
+            return 0.0
+        varies = self.sd > 0
+        return float(np.sqrt(max(1 - np.mean((self.sd_within_sites[varies] / self.sd[varies]) ** 2), 0)))
 
     def _from_mixes(self, mean: Vector, weights: Matrix) -> float:
         from scipy.optimize import nnls
@@ -133,34 +153,40 @@ class Reference:
         mix = nnls(np.vstack([gaps, np.ones(gaps.shape[1])]), np.r_[np.zeros(len(gaps)), 1])[0]
         return float(np.linalg.norm(gaps @ mix) / mix.sum()) if mix.any() else np.inf
 
-    def _outside(self, values: Data, weights: Matrix, samples: Sequence[str], features: Sequence[str]) -> str:
-        """Values beyond the range by half its width, which are many or move the score. Lesser ones are expected."""
+    def _outside(self, values: Data, weights: Matrix, samples: Sequence[str], features: Sequence[str]) -> Drift:
+        """Values beyond the range by half its width, which are many or move the score. Lesser ones are expected.
+
+        It is plain where most of the samples have most of their values out of range.
+        """
         margin = (self.maximum - self.minimum) / 2
         low, high, influence = (
             self.minimum - margin,
             self.maximum + margin,
             np.abs(weights / self._score_units).max(axis=1),
         )
-        rows, worst = [], []
+        rows, worst, astray = [], [], 0
         by_row = values if isinstance(values, np.ndarray) else values.tocsr()
         for row in range(values.shape[0]):
             x = dense(by_row[row : row + 1])[0]
             effects = np.abs(x - np.clip(x, low, high)) * influence
             far = np.linalg.norm(effects) > SHIFT or np.count_nonzero(effects) > max(x.size / 4, 2)
-            if not far and values.shape[0] < COHORT:  # Too few to show a shift, unless it takes most values out.
-                effects = np.abs(x - np.clip(x, self.minimum, self.maximum)) * influence
-                far = np.count_nonzero(effects) > max(x.size / 2, 3)
+            lesser = np.abs(x - np.clip(x, self.minimum, self.maximum)) * influence
+            mostly = np.count_nonzero(lesser) > max(x.size / 2, 3)
+            astray += np.count_nonzero(effects) > max(x.size / 2, 1) or (mostly and x.size >= MANY)
+            if not far and mostly:
+                effects, far = lesser, True
             if far:
                 rows.append(row)
                 worst.append((effects.max(), row, int(effects.argmax()), x[effects.argmax()]))
         if not rows:
-            return ""
+            return Drift()
         _, row, column, value = max(worst)
-        return (
+        warning = (
             f"Values lie well outside the training range in {counted(len(rows), 'sample')}:"
             f" {listing(taken(samples, np.array(rows)))}. After preprocessing, {features[column]!r} is {value:.4g} in"
             f" {samples[row]!r}, and lay within {self.minimum[column]:.4g} to {self.maximum[column]:.4g} in training."
         )
+        return Drift(warning, bool(2 * astray > values.shape[0]))
 
     @property
     def _score_units(self) -> Vector:

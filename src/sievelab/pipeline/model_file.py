@@ -12,7 +12,7 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import logit
 
-from sievelab.arrays import Mask, Matrix, Vector
+from sievelab.arrays import Indices, Mask, Matrix, Vector
 from sievelab.errors import SievelabError
 from sievelab.learners.parts.model import Model
 from sievelab.methods.standardize import Standardization
@@ -23,13 +23,14 @@ from sievelab.pipeline.equation import write_equation
 from sievelab.pipeline.fitted import FittedPipeline
 from sievelab.pipeline.layout import Layout
 from sievelab.pipeline.model_format import check_model_path, read_model, write_model
-from sievelab.pipeline.new_samples import as_dataset, score
+from sievelab.pipeline.new_samples import as_dataset, refuse_shift, score
 from sievelab.pipeline.pipeline import Pipeline
 from sievelab.pipeline.preprocessing import Steps
 from sievelab.pipeline.saved_model import SavedModel
-from sievelab.pipeline.step import compute_features, narrow
+from sievelab.pipeline.step import Step, compute_features, narrow
 from sievelab.pipeline.steps.impute import ImputeMean
 from sievelab.pipeline.steps.quantiles import before_quantiles, weights_before_quantiles
+from sievelab.pipeline.steps.sentinels import Sentinels
 from sievelab.task.outcomes.classes import Logistic
 from sievelab.task.predictions import Predictions
 from sievelab.task.task import Task, taken
@@ -66,7 +67,7 @@ class LockedModel(SavedModel):
         weights = None if model.basis else model.weights[: panel.size]
         if isinstance(values, np.ndarray):
             weights = weights_before_quantiles(steps, weights, values.std(axis=0))
-        reference = Reference.of(values, task.outcome.strata, weights)
+        reference = replace(Reference.of(values, task.outcome.strata, weights), missing=_missing(task, steps, panel))
         inputs, kept = narrow([step.lock() for step in steps] if lock_batches else steps, panel, width)
         names = task.feature_names or numbered("V", width)
         numeric = [term.covariate for term in coding.terms if term.level is None]
@@ -127,13 +128,16 @@ class LockedModel(SavedModel):
         covariates = f"They also need the covariates {listing(self.covariate_names)}."
         return [features, *steps, *[covariates] * bool(self.covariate_names)]
 
-    def predict(self, X: Any, *, covariates: Any = None, batches: Batches = None, adjust: bool = False) -> np.ndarray:
+    def predict(
+        self, X: Any, *, covariates: Any = None, batches: Batches = None, adjust: bool | None = None
+    ) -> np.ndarray:
         """Each sample's class, its predicted value, or its risk score.
 
         A DataFrame's columns are matched by name, and may hold the covariates and batches too. An array has the
         columns `feature_names`. `covariates` maps names to columns.
         With `adjust`, each batch that the model does not know, or else the whole of X, is brought to the training
-        samples' means and variances. Samples unlike the training samples draw a `UserWarning`.
+        samples' means and variances. Samples unlike the training samples draw a `UserWarning`. Where they are plainly
+        shifted or on another scale, that is an error until `adjust` is True or False.
         """
         return self.outcome.predicted(self._predict(X, covariates, batches, adjust))
 
@@ -143,7 +147,7 @@ class LockedModel(SavedModel):
         *,
         covariates: Any = None,
         batches: Batches = None,
-        adjust: bool = False,
+        adjust: bool | None = None,
         prevalence: float | None = None,
     ) -> Matrix:
         """A column for each of `classes`. The arguments are those of `predict` and `for_prevalence`."""
@@ -154,7 +158,7 @@ class LockedModel(SavedModel):
         return probabilities
 
     def predict_interval(
-        self, X: Any, *, covariates: Any = None, batches: Batches = None, adjust: bool = False
+        self, X: Any, *, covariates: Any = None, batches: Batches = None, adjust: bool | None = None
     ) -> Matrix:
         """Of a continuous outcome: the lower and upper end of each sample's 95% prediction interval."""
         if (intervals := self._predict(X, covariates, batches, adjust).intervals) is None:
@@ -168,20 +172,22 @@ class LockedModel(SavedModel):
         *,
         covariates: Any = None,
         batches: Batches = None,
-        adjust: bool = False,
+        adjust: bool | None = None,
     ) -> Vector:
         """Each sample's probability of having no event up to `horizon`, which is by default the model's."""
         if self.horizon is None:
             raise SievelabError("Only a model of survival times predicts survival.")
         return self._predict(X, covariates, batches, adjust).survival(self.horizon if horizon is None else horizon)
 
-    def _predict(self, X: Any, covariates: Any, batches: Batches, adjust: bool) -> Predictions:
+    def _predict(self, X: Any, covariates: Any, batches: Batches, adjust: bool | None) -> Predictions:
         if batches is None and (column := self.layout.columns.get("batch")) in list(getattr(X, "columns", ())):
             batches = X[column]
         batches = None if batches is None else tuple(map(str, batches))
-        scored = score(self, as_dataset(self, X, covariates), batches, adjust)
+        scored = score(self, as_dataset(self, X, covariates), batches, bool(adjust))
         if scored.blank.any():
             raise SievelabError(scored.warnings[0])
+        if adjust is None:
+            refuse_shift(self, scored, "X")
         for warning in scored.warnings:
             warnings.warn(warning, stacklevel=3)
         return scored.predictions
@@ -232,6 +238,14 @@ def _without_standardization(fitted: FittedPipeline) -> tuple[Mask, CovariateCod
         CovariateCoding([replace(term, scale=1.0) for term in coding.terms], levels),
         replace(linear, weights=weights),
     )
+
+
+def _missing(task: Task, steps: Sequence[Step], panel: Indices) -> Vector:
+    """The share of the samples without a value, for each of these features."""
+    if not isinstance(task.X, np.ndarray):
+        return np.zeros(panel.size)
+    codes = [step for step in steps if isinstance(step, Sentinels)]
+    return np.isnan(compute_features(codes, task.X, None, panel)).mean(axis=0)
 
 
 def _basis(model: Model, standardization: Standardization, X: Matrix) -> Matrix:

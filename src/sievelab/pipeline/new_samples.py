@@ -14,6 +14,7 @@ from sievelab.names import counted, find_name, listing, numbered, told_apart
 from sievelab.notation import Notation
 from sievelab.pipeline.impossible import find_codes
 from sievelab.pipeline.layout import find_often_zero
+from sievelab.pipeline.markers import compare_markers, influence_of, name_missing_markers
 from sievelab.pipeline.preprocessing import Steps, can_stay_sparse, fit_preprocessor
 from sievelab.pipeline.saved_model import SavedModel
 from sievelab.pipeline.step import UNDETECTED, compute_features, run_steps
@@ -42,6 +43,12 @@ class Scored:
     """Of the others."""
     notes: list[str]
     warnings: list[str]
+    markers: dict[str, np.ndarray]
+    """Each feature's shift and share of missing values, as `compare_markers` gives them."""
+    doubts: list[str]
+    """Those of the warnings that tell how these samples differ from the training samples."""
+    shift: str
+    """That of the doubts which is so grave that the predictions cannot hold, if any."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -53,7 +60,7 @@ class Completed(Dataset):
 def aligned(model: SavedModel, new: Dataset) -> Dataset:
     """With the model's features alone, and no notes but those on matching them."""
     like, influence = model.layout.like(model.feature_names, model.classes), np.zeros(len(model.feature_names))
-    influence[model.panel] = _influence(model)
+    influence[model.panel] = influence_of(model)
     return _completed(replace(new, notes=()), model.feature_names, like, model.layout.often_zero or (), influence)
 
 
@@ -106,11 +113,15 @@ def _completed(
     return Completed(**{part.name: getattr(whole, part.name) for part in fields(Dataset)}, lacking=missing)
 
 
-def _influence(model: SavedModel) -> Vector:
-    """The variance that each feature of the panel gives to the scores."""
-    if (weights := model.plain_weights) is None or not model.panel.size:
-        return np.ones(model.panel.size)
-    return (weights.reshape(model.panel.size, -1) ** 2).sum(axis=1) * model.reference.sd**2
+def refuse_shift(model: SavedModel, scored: Scored, source: str) -> None:
+    """For a user who has said neither to adjust nor not to. A recalibrated model may be meant for shifted samples."""
+    if scored.shift and not model.provenance.get("recalibrated"):
+        raise SievelabError(
+            f"{source}: nothing was predicted. {scored.shift} If the files were prepared differently, prepare them"
+            f" alike. Otherwise choose: --adjust (adjust=True) brings a cohort of {SMALLEST_BATCH} or more into line,"
+            " and assumes a mix of outcomes like that in training; --no-adjust (adjust=False) scores the samples as"
+            " they are." + " --batch names the column of batches that the model knows." * model.batched
+        )
 
 
 def score(model: SavedModel, new: Dataset, batches: Sequence[str] | None = None, adjust: bool = False) -> Scored:
@@ -144,8 +155,9 @@ def score(model: SavedModel, new: Dataset, batches: Sequence[str] | None = None,
     plain = before_quantiles(model.steps)
     values = run_steps(plain, X, batches)
     unlimited = run_steps([step for step in plain if not step.saturates], X, batches)
-    if not sparse:
-        missing = np.isnan(columns(X, model.panel))
+    missing = None if sparse else np.isnan(columns(X, model.panel))
+    as_given = unlimited
+    if missing is not None:
         lacking = np.isin(model.panel_names, getattr(new, "lacking", ()))
         undetected = model.undetected & ~lacking
         if (unmeasured := lacking & model.undetected).any():
@@ -154,7 +166,8 @@ def score(model: SavedModel, new: Dataset, batches: Sequence[str] | None = None,
         warnings += _about_depth(model, X, samples)
         unknown = np.flatnonzero([name not in known for name in batches])
         if adjust and unknown.size:
-            adjusted = _adjusted(model, unlimited[unknown], missing[unknown], taken(batches, unknown), new.source)
+            unmeasured, as_given = missing & ~undetected, unlimited.copy()
+            adjusted = _adjusted(model, unlimited[unknown], unmeasured[unknown], taken(batches, unknown), new.source)
             values[unknown] = unlimited[unknown] = adjusted
             notes.append(
                 f"Adjusted {counted(unknown.size, 'sample')} to the training samples' means and variances. That assumes"
@@ -167,12 +180,24 @@ def score(model: SavedModel, new: Dataset, batches: Sequence[str] | None = None,
                 " the column of batches, and --adjust adjusts a new one by its own samples."
             )
     covariates = {name: _covariate(model, new, name, warnings)[rows] for name in model.covariate_names}
-    warnings += model.reference.warnings(unlimited, model.plain_weights, samples, model.panel_names)
+    drift = model.reference.compare(unlimited, model.plain_weights, samples, model.panel_names)
+    markers = compare_markers(model, as_given, missing)
+    doubts = [*name_missing_markers(model, markers, rows.size), *filter(None, [drift.warning])]
+    warnings += doubts
     values = run_steps(model.steps[len(plain) :], values, batches)
     if model.provenance.get("signal") in ("no", "cannot_tell"):
         warnings.append("Its evaluation did not show that this model predicts better than guessing.")
     warnings += [f"When the model was trained: {caution}" for caution in model.provenance.get("warnings") or ()]
-    return Scored(blank, values, model.predict_values(values, covariates), notes, warnings)
+    return Scored(
+        blank,
+        values,
+        model.predict_values(values, covariates),
+        notes,
+        warnings,
+        markers,
+        doubts,
+        drift.warning * drift.plain,
+    )
 
 
 def as_dataset(model: SavedModel, X: Any, covariates: Any) -> Dataset:
@@ -240,14 +265,12 @@ def _report_missing(
     for which, fill in ((undetected, UNDETECTED), (~undetected, "the feature's training mean")):
         if count := int(missing[:, which].sum()):
             notes.append(f"Filled in {counted(count, 'missing value')} of the new samples with {fill}.")
-    influence = _influence(model)
+    influence = influence_of(model)
     if (rows := np.flatnonzero((missing & ~undetected) @ influence >= influence.sum() / 2)).size:
         warnings.append(
             f"Half or more of the model's weight falls on missing values in {listing(taken(samples, rows))}, whose"
             " predictions are therefore nearer to the average than they should be."
         )
-    if len(missing) >= 10 and influence[absent := missing.all(axis=0)].sum() >= influence.sum() / 20:
-        warnings.append(f"No new sample has a value of {listing(taken(model.panel_names, np.flatnonzero(absent)))}.")
 
 
 def _about_depth(model: SavedModel, X: Matrix, samples: Sequence[str]) -> list[str]:
@@ -268,7 +291,9 @@ def _adjusted(model: SavedModel, values: Matrix, missing: Mask, batches: Sequenc
             f"{source}: {'the cohort' if name == UNNAMED_BATCH else f'batch {name!r}'} has"
             f" {counted(counts.min(), 'sample')}, too few to be adjusted by themselves. Leave out --adjust."
         )
-    adjustment = AllBatches(model.reference.mean, model.reference.sd**2, {})
+    reference = model.reference
+    sd = reference.sd if reference.sd_within_sites is None else reference.sd_within_sites
+    adjustment = AllBatches(reference.mean, sd**2, {})
     return np.where(missing, values, adjustment.transform(np.where(missing, np.nan, values), batches))
 
 
