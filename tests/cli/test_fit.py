@@ -99,14 +99,21 @@ def test_missing_values_that_carry_the_model_draw_a_warning(run):
     run(PREDICT, new=new)
     assert re.search("Warning: .*missing values in 's1_3'", run.err)
     run(PREDICT, new=cohort(24, 1).assign(g0=np.nan))
-    assert "No new sample has a value of 'g0'" in run.err
+    assert "'g0' is missing in 24 of 24 samples, against 0 of 60" in run.err
+    new.iloc[:10, 1] = np.nan
+    run(PREDICT, new=new)
+    assert "'g1' is missing in 10 of 24" in run.err
+    assert "'g0' is missing" not in run.err
 
 
 def test_a_cohort_is_adjusted_only_by_flag(run):
     run(f"{FIT} --size 2")
     new, expected = cohort(24, 1), run(PREDICT)
     new["g0"] += 4
-    table = run(PREDICT, new=new)
+    with pytest.raises(SystemExit):
+        run(PREDICT, new=new)
+    assert not Path("out.csv").exists()
+    table = run(f"{PREDICT} --no-adjust")
     assert "shifted" in run.err
     assert (table["decision"] < expected["decision"] - 1).all()
     assert (run(f"{PREDICT} --adjust")["label"] == expected["label"]).mean() > 0.9

@@ -133,7 +133,7 @@ def test_a_missing_value_is_the_training_mean(run, files):
 def test_another_scale_is_warned_of_or_normalised(run, files, capsys, flag, warned):
     expected = run(f"{PREDICT} {flag}")
     save("new.csv", 10 * files[2])
-    same = np.allclose(run(f"{PREDICT} {flag}")["decision"], expected["decision"])
+    same = np.allclose(run(f"{PREDICT} {flag} --no-adjust")["decision"], expected["decision"])
     assert ("another scale" in capsys.readouterr().err) == warned != same
 
 

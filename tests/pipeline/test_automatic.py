@@ -11,6 +11,7 @@ import pytest
 from scipy import sparse
 
 import sievelab
+from sievelab.errors import SievelabError
 from sievelab.pipeline.assay import recognise_assay
 from sievelab.pipeline.cautions import cautions
 from sievelab.pipeline.impossible import find_impossible
@@ -172,8 +173,11 @@ def test_new_samples_on_another_scale_are_noticed_behind_limits_and_quantiles(rn
     model = sievelab.fit(table, LABELS)
     with warnings.catch_warnings(action="error"):
         model.predict(table)
+    other = np.log2(1 + table) if make is counts else 2**table
+    with pytest.raises(SievelabError, match="--adjust"):
+        model.predict(other)
     with pytest.warns(UserWarning):
-        model.predict(np.log2(1 + table) if make is counts else 2**table)
+        model.predict(other, adjust=False)
 
 
 def test_adjusting_a_cohort_undoes_a_shift_beyond_the_limits(rng):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.sparse import csr_matrix
@@ -41,8 +43,7 @@ def typo(X):
         (30, lambda X: 12 * X, "another scale", True),
         (1, lambda X: 2**X, "another scale", True),
         (1, lambda X: X / 12, "another scale", True),
-        (30, lambda X: X - 0.5, "shifted", False),
-        (30, lambda X: X - 1.5, "shifted", True),
+        (30, lambda X: X - 1, "shifted", True),
         (1, lambda X: X - 2.5, "outside the training range", True),
         (30, typo, "1 sample: 's2'. After preprocessing, 'g3'", False),
     ],
@@ -60,3 +61,12 @@ def test_a_shift_that_passes_for_cases_shows_in_the_other_features(shift, warns)
     weights = np.where(signal, 1, 0.01)
     said = Reference.of(training, strata, weights).compare(new + shift, weights, ["s"] * 60, ["g"] * 100)
     assert ("shifted" in said.warning) == warns
+
+
+@pytest.mark.parametrize(("shift", "sites", "plain"), [(0.75, False, False), (1.6, False, True), (1.6, True, False)])
+def test_a_shift_is_plain_unless_it_is_slight_or_like_that_of_the_training_sites(shift, sites, plain):
+    rng, weights = np.random.default_rng(0), (-1.0) ** np.arange(20)
+    reference = Reference.of(rng.normal(size=(200, 20)), np.arange(200) % 2, weights)
+    reference = replace(reference, sd_within_sites=0.7 * reference.sd if sites else None)
+    drift = reference.compare(rng.normal(shift, 1, (100, 20)), weights, ["s"] * 100, ["g"] * 20)
+    assert (bool(drift.warning), drift.plain) == (True, plain)

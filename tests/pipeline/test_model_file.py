@@ -151,7 +151,7 @@ def test_adjust_undoes_a_cohorts_shift_and_scale():
     moved = 3 * table + 40
     np.testing.assert_allclose(model.predict_proba(moved, adjust=True), model.predict_proba(table, adjust=True))
     assert np.mean(model.predict(moved, adjust=True) == model.predict(table)) > 0.9
-    assert np.abs(model.predict_proba(moved) - model.predict_proba(table)).max() > 0.5
+    assert np.abs(model.predict_proba(moved, adjust=False) - model.predict_proba(table)).max() > 0.5
 
 
 def numbers(content):

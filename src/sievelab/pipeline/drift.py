@@ -115,11 +115,12 @@ class Reference:
         count = values.shape[0]
         if count < COHORT:
             return Drift()
+        low, high = self._bounds if count >= MANY else (self.minimum, self.maximum)
         if isinstance(values, np.ndarray):
-            values = np.clip(values, self.minimum, self.maximum)
+            values = np.clip(values, low, high)
         else:
             values = values.tocoo(copy=True)
-            values.data = np.clip(values.data, self.minimum[values.col], self.maximum[values.col])
+            values.data = np.clip(values.data, low[values.col], high[values.col])
         mean = np.ones(count) @ values / count
         # In the features that weigh most, a shift can pass for one class. The others then show it.
         in_values = max(self._from_mixes(mean, way) for way in (weights, _columns(None, self.sd)))
@@ -158,12 +159,7 @@ class Reference:
 
         It is plain where most of the samples have most of their values out of range.
         """
-        margin = (self.maximum - self.minimum) / 2
-        low, high, influence = (
-            self.minimum - margin,
-            self.maximum + margin,
-            np.abs(weights / self._score_units).max(axis=1),
-        )
+        (low, high), influence = self._bounds, np.abs(weights / self._score_units).max(axis=1)
         rows, worst, astray = [], [], 0
         by_row = values if isinstance(values, np.ndarray) else values.tocsr()
         for row in range(values.shape[0]):
@@ -187,6 +183,11 @@ class Reference:
             f" {samples[row]!r}, and lay within {self.minimum[column]:.4g} to {self.maximum[column]:.4g} in training."
         )
         return Drift(warning, bool(2 * astray > values.shape[0]))
+
+    @property
+    def _bounds(self) -> tuple[Vector, Vector]:
+        margin = (self.maximum - self.minimum) / 2
+        return self.minimum - margin, self.maximum + margin
 
     @property
     def _score_units(self) -> Vector:
