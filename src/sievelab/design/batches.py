@@ -23,6 +23,7 @@ from sievelab.design.warning import DesignWarning
 from sievelab.methods.standardize import standardize
 from sievelab.names import counted, flags
 from sievelab.pipeline.steps.batches import SMALLEST_BATCH
+from sievelab.task.sites import count_varying
 from sievelab.task.task import Task
 
 LEVEL = 0.01
@@ -120,6 +121,21 @@ def declared_batch_warnings(task: Task) -> list[DesignWarning]:
             )
         )
     return found
+
+
+def site_warnings(task: Task) -> list[DesignWarning]:
+    """A model learns within the sites, so the outcome must vary there."""
+    if (codes := task.site_codes) is None:
+        return []
+    column, what = Column("", codes, None), task.outcome.words.noun
+    tie = association(task, column)
+    if _crosses(task, column, tie) and count_varying(task.outcome, codes):
+        return []
+    message = (
+        f"The site all but gives the {what}, so their effects cannot be told apart. That takes sites in which the"
+        f" {what} varies."
+    )
+    return [DesignWarning("sites", message, invalidates=True)]
 
 
 def undeclared_batch_warnings(task: Task, Z: Matrix, columns: Sequence[Column]) -> list[DesignWarning]:

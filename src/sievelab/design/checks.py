@@ -8,6 +8,7 @@ Values are judged after their preparation. The kinds of warning are:
   has under 3. Withheld if it does not cross the outcome, or the batches average under 2.
 - `batch`, not adjusted for: a further technical column matters. Withheld if it does not cross the outcome, or has a
   share of 0.25 and explains 3% of the variance.
+- `sites`: the sites that `--site` names do not cross the outcome. Withheld.
 - `confounding`: a column has a share of 0.1 at a Holm-adjusted p < 0.05, or of 0.02 at p < 0.001. Columns that restate
   the class are passed over, but never sex or age. One about follow-up is never suggested as a covariate, as it would
   leak the outcome.
@@ -22,7 +23,7 @@ Values are judged after their preparation. The kinds of warning are:
 
 from dataclasses import replace
 
-from sievelab.design.batches import declared_batch_warnings, undeclared_batch_warnings
+from sievelab.design.batches import declared_batch_warnings, site_warnings, undeclared_batch_warnings
 from sievelab.design.columns import undeclared_columns
 from sievelab.design.confounding import confounding_warnings
 from sievelab.design.outliers import outlier_warnings
@@ -51,6 +52,7 @@ def design_warnings(task: Task, steps: Steps, design: Design | None = None) -> l
     Z, columns = standardize(values[task.own_rows])[0], undeclared_columns(own)
     found = [
         *(replicate_warnings(own, Z, columns) if not design or design.group else ()),
+        *site_warnings(own),
         *declared_batch_warnings(own),
         *undeclared_batch_warnings(own, Z, columns),
         *confounding_warnings(own, columns),

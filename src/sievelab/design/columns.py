@@ -128,7 +128,7 @@ class Column:
 
 
 def undeclared_columns(task: Task) -> list[Column]:
-    """Those that vary, and are not the outcome, a covariate, the groups, or told by the batches."""
+    """Those that vary, and are not the outcome, a covariate, the groups, or told by the batches or the sites."""
     covariates, found = set(map(name_key, task.covariates)), []
     groups = task.units if task.groups else None
     batches = np.unique(task.batches, return_inverse=True)[1] if task.batches else None
@@ -139,7 +139,7 @@ def undeclared_columns(task: Task) -> list[Column]:
         codes, known = column.codes[column.known], column.known
         if groups is not None and determines(groups[known], codes) and determines(codes, groups[known]):
             continue
-        if batches is None or not determines(batches[known], codes):
+        if not any(told is not None and determines(told[known], codes) for told in (batches, task.site_codes)):
             found.append(column)
     return found
 

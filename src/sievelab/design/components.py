@@ -34,5 +34,5 @@ def principal_components(task: Task, steps: Steps, count: int = 2, adjusted: boo
     scores[:, : kept.size] = standardization.apply(values) @ (axes * np.where(axes.sum(axis=0) < 0, -1, 1))
     shares[: kept.size] = variances[kept] / variances.sum()
     outliers = np.zeros(len(values), bool)
-    outliers[rows] = outlying(standardize(finished_values(task, steps)[rows])[0] if task.batches else Z)
+    outliers[rows] = outlying(standardize(finished_values(task, steps)[rows])[0] if task.batches or task.sites else Z)
     return PrincipalComponents(scores, shares, outliers)

@@ -7,6 +7,7 @@ import numpy as np
 from sievelab.arrays import Data, Matrix, columns, dense
 from sievelab.errors import SievelabError
 from sievelab.pipeline.preprocessing import Steps, fit_preprocessor
+from sievelab.task.sites import centre_within
 from sievelab.task.task import Task
 
 MOST_VALUES = 4_000_000
@@ -27,7 +28,11 @@ def finished_values(task: Task, steps: Steps, adjusted: bool = True) -> Matrix:
         )
     except SievelabError:  # The fit itself says why.
         return X[:, :0]
-    return preprocessor.apply_to_all(X, None if batches is None else batches.tolist())
+    values = preprocessor.apply_to_all(X, None if batches is None else batches.tolist())
+    if adjusted and (sites := task.site_codes) is not None:
+        values = values.copy()
+        values[rows] = centre_within(values[rows], sites[rows])
+    return values
 
 
 def _some_features(X: Data) -> Matrix:

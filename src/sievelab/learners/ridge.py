@@ -12,7 +12,7 @@ from sievelab.task.declarations import Takes
 from sievelab.task.outcomes import KINDS, Outcome
 
 
-@Takes(tuple(KINDS), keywords=("blocks",))
+@Takes(tuple(KINDS), keywords=("blocks", "sites"))
 @dataclass(frozen=True)
 class Learner:
     class_weight: ClassWeight = None
@@ -26,6 +26,7 @@ class Learner:
         groups: Indices | None,
         rng: np.random.Generator,
         blocks: Indices | None = None,
+        sites: Indices | None = None,
     ) -> Model:
         return fit_average(
             X,
@@ -36,4 +37,5 @@ class Learner:
             class_weight=self.class_weight,
             rng=rng,
             blocks=blocks,
+            sites=sites,
         )

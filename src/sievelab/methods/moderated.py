@@ -11,11 +11,13 @@ share of missing values as the weight of that test.
 """
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from sievelab.arrays import Data, Indices, Mask, Matrix, Vector
 from sievelab.errors import SievelabError
+from sievelab.methods.agreement import agreement_q_values, site_effects
 from sievelab.methods.bh import check_rate
 from sievelab.methods.cox_score import martingale_residuals
 from sievelab.methods.linear_models import feature_moments
@@ -67,7 +69,7 @@ def _difference(coefficients: Matrix) -> Vector:
 @Takes(
     tuple(KINDS),
     sparse=True,
-    keywords=("values", "groups", "batches", "covariates", "counts", "reads", "depths", "blocks"),
+    keywords=("values", "groups", "batches", "sites", "covariates", "counts", "reads", "depths", "blocks"),
 )
 def select_by_moderated_test(
     X: Data,
@@ -84,19 +86,33 @@ def select_by_moderated_test(
     reads: Matrix | None = None,
     depths: np.ndarray | None = None,
     blocks: Indices | None = None,
+    sites: Indices | None = None,
 ) -> Subset:
     """The features with a q-value of at most `fdr` in `robust_tests`, or else in `moderated_tests`.
 
     Every feature is scored by -log10 of its p-value, and ranked by that; more than two classes take turns.
+    With `sites`, the tests are within them, and the q-value is for agreeing across them.
     """
     check_rate(fdr)
     values = X if values is None else values
-    if blocks is not None:
-        tests = block_tests(values, Design(y, groups, batches, covariates), blocks, reads, depths, robust)
-    elif robust:
-        tests = robust_tests(values, Design(y, groups, batches, covariates), counts=counts, reads=reads, depths=depths)
-    else:
-        tests = moderated_tests(values, y, groups=groups, batches=batches, covariates=covariates, counts=counts)
+    if sites is not None:
+        batches = sites if batches is None else batches * (sites.max() + 1) + sites
+    whole = values, reads, depths, y, groups, batches, covariates
+
+    def test(rows: Indices | None = None) -> ModeratedTests:
+        parts: list[Any] = [part if rows is None or part is None else part[rows] for part in whole]
+        own, own_reads, own_depths, design = *parts[:3], Design(*parts[3:])
+        if blocks is not None:
+            return block_tests(own, design, blocks, own_reads, own_depths, robust)
+        if robust:
+            return robust_tests(own, design, counts=counts, reads=own_reads, depths=own_depths)
+        return moderated_tests(own, **vars(design), counts=counts)
+
+    tests = test()
+    if sites is not None:
+        effects = site_effects(X, outcome_of(y), sites, groups)
+        q = agreement_q_values(tests.p_value, lambda rows: test(rows).p_value, sites, *effects, fdr)
+        tests = replace(tests, q_value=q)
     beyond = np.where(tests.p_value < LEAST_P, np.log10(1 + np.abs(np.nan_to_num(tests.statistic))), 0.0)
     scores = np.nan_to_num(beyond - np.log10(np.maximum(tests.p_value, LEAST_P)))
     found = tests.q_value <= fdr

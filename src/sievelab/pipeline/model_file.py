@@ -27,12 +27,13 @@ from sievelab.pipeline.new_samples import as_dataset, refuse_shift, score
 from sievelab.pipeline.pipeline import Pipeline
 from sievelab.pipeline.preprocessing import Steps
 from sievelab.pipeline.saved_model import SavedModel
-from sievelab.pipeline.step import Step, compute_features, narrow
+from sievelab.pipeline.step import Step, compute_features, narrow, round_to
 from sievelab.pipeline.steps.impute import ImputeMean
 from sievelab.pipeline.steps.quantiles import before_quantiles, weights_before_quantiles
 from sievelab.pipeline.steps.sentinels import Sentinels
 from sievelab.task.outcomes.classes import Logistic
 from sievelab.task.predictions import Predictions
+from sievelab.task.sites import centre_within
 from sievelab.task.task import Task, taken
 
 Batches = Sequence[str] | None
@@ -68,6 +69,9 @@ class LockedModel(SavedModel):
         if isinstance(values, np.ndarray):
             weights = weights_before_quantiles(steps, weights, values.std(axis=0))
         reference = replace(Reference.of(values, task.outcome.strata, weights), missing=_missing(task, steps, panel))
+        if (sites := task.site_codes) is not None:
+            within = round_to(centre_within(values, sites).std(axis=0), reference.sd / 64)
+            reference = replace(reference, sd_within_sites=within)
         inputs, kept = narrow([step.lock() for step in steps] if lock_batches else steps, panel, width)
         names = task.feature_names or numbered("V", width)
         numeric = [term.covariate for term in coding.terms if term.level is None]
@@ -264,6 +268,7 @@ def _provenance(task: Task, pipeline: Pipeline, fitted: FittedPipeline) -> dict[
         "data": Path(task.name).name,
         "samples": task.X.shape[0],
         "samples_by_class": dict(zip(task.classes, np.bincount(task.outcome.strata).tolist(), strict=False)),
+        **({"sites": len(set(task.sites))} if task.sites else {}),
         "features": task.X.shape[1],
         "most_variable": pipeline.steps and pipeline.steps.most_variable,
         "method": pipeline.name,

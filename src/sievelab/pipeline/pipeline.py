@@ -26,6 +26,7 @@ from sievelab.pipeline.preprocessing import Preprocessor, Steps, preprocess
 from sievelab.pipeline.step import compute_features
 from sievelab.solvers.backend import use_solver
 from sievelab.task.declarations import mismatch, takes_of
+from sievelab.task.sites import centre_within, restore_class_mix, tuning_units
 from sievelab.task.task import Task
 
 SMALL_BATCH = 3
@@ -38,7 +39,7 @@ class Training:
     raw: Task | None
     """As it was given, if it is to be kept."""
     task: Task
-    """Its values are finished and standardised."""
+    """Its values are finished and standardised, and then centred within any sites."""
     preprocessor: Preprocessor
     standardization: Standardization
     coding: CovariateCoding
@@ -64,6 +65,10 @@ class Training:
     @property
     def batches(self) -> Indices | None:
         return np.unique(self.task.batches, return_inverse=True)[1] if self.task.batches else None
+
+    @property
+    def sites(self) -> Indices | None:
+        return self.task.site_codes
 
     @property
     def values(self) -> Data:
@@ -149,6 +154,8 @@ class Pipeline:
         )
         task = task.with_values(values).averaged() if self.averages(task) else task.with_values(values)
         X, standardization = standardize(task.X)
+        if (sites := task.site_codes) is not None:
+            X = centre_within(X, sites)
         coding = CovariateCoding.fit(task.covariates)
         return Training(raw, task.with_values(X), preprocessor, standardization, coding, codes)
 
@@ -182,14 +189,14 @@ class Pipeline:
                 size=self.size_rule,
                 C=self.C,
                 class_weight=self.class_weight,
-                groups=training.together,
+                groups=tuning_units(task.outcome, training.sites, training.together),
                 by_sample=by_sample,
                 nested=nested,
             )
 
     def learn(self, training: Training, selection: Selection, rng: np.random.Generator) -> FittedPipeline:
         """A learner's own calibration sees features that were chosen on its test samples, and so is done again."""
-        task, groups = training.task, training.together
+        task, groups, sites = training.task, training.together, training.sites
         coding = CovariateCoding([], {}) if self.predictors in ("features", "nothing") else training.coding
         covariates = coding.apply(task.covariates)
         batches = training.batches if "batches" in takes_of(self.learner).keywords else None
@@ -203,6 +210,11 @@ class Pipeline:
             y = task.outcome if rows is None else task.outcome.take(rows)
             together = groups if rows is None or groups is None else groups[rows]
             further = {} if batches is None else {"batches": batches if rows is None else batches[rows]}
+            own_sites = sites if rows is None or sites is None else sites[rows]
+            if own_sites is not None and "sites" in takes_of(self.learner).keywords:
+                further["sites"] = own_sites
+            else:
+                together = tuning_units(y, own_sites, together)
             if X.shape[1] == task.X.shape[1] and "blocks" in takes_of(self.learner).keywords:
                 further |= {} if training.blocks is None else {"blocks": training.blocks}
             with use_solver(self.solver):
@@ -213,7 +225,9 @@ class Pipeline:
             scores = [
                 fit(fold.train, fold.features).scores(*part(fold.test, fold.features)) for fold in selection.folds
             ]
-            tested = task.outcome.take(np.concatenate([fold.test for fold in selection.folds]))
-            model = calibrate(model, np.concatenate(scores), tested, self.class_weight)
+            tested = np.concatenate([fold.test for fold in selection.folds])
+            y = task.outcome.take(tested)
+            held_out = restore_class_mix(np.concatenate(scores), y, None if sites is None else sites[tested])
+            model = calibrate(model, held_out, y, self.class_weight)
         model = replace(self.operating_point.set_threshold(model), held_out=None)
         return FittedPipeline(training.preprocessor, training.standardization, coding, selection, model)

@@ -39,6 +39,7 @@ def load_task(
     *,
     group: str | None = None,
     batch: str | None = None,
+    site: str | None = None,
     covariates: Sequence[str] = (),
     sparse: bool = False,
 ) -> Task:
@@ -62,7 +63,7 @@ def load_task(
     if (batch or steps.most_variable) and 0 < np.nanmax(abs(X if isinstance(X, np.ndarray) else X.data)) < 1e-150:
         raise SievelabError(f"{dataset.source}: the values are too small to take their variance. Use another unit.")
     features, samples = taken(dataset.feature_names, kept), taken(dataset.sample_ids, rows)
-    sparse = sparse and not (group or batch or _is_better_dense(X, steps))
+    sparse = sparse and not (group or batch or site or _is_better_dense(X, steps))
     X = checked_values(X, steps, dataset.source, samples, features, sparse, batched=bool(batch))
     if copies := [features[column] for part in outcome.quantities for column in _equal_columns(X, part)]:
         raise SievelabError(f"{dataset.source}: the outcome is also among the features, as {listing(copies)}. Drop it.")
@@ -83,6 +84,7 @@ def load_task(
         sample_ids=samples,
         groups=sample_column(dataset, "--group", group, rows) if group else None,
         batches=sample_column(dataset, "--batch", batch, rows) if batch else None,
+        sites=sample_column(dataset, "--site", site, rows) if site else None,
         feature_info={name: taken(values, kept) for name, values in dataset.feature_info.items()},
         covariates=clinical,
         sample_info={name: taken(values, rows) for name, values in dataset.sample_info.items()},
@@ -90,6 +92,10 @@ def load_task(
         warnings=tuple(warnings),
         blocked=bool(dataset.blocks),
     )
+    if task.sites and len(set(task.sites)) < 2:
+        raise SievelabError(
+            f"{task.name}: --site {site!r} is {task.sites[0]!r} throughout. It takes two sites or more."
+        )
     return settle_lacking(task) if task.blocked else task
 
 

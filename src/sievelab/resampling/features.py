@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from sievelab.arrays import Indices, column_blocks
+from sievelab.arrays import Data, Indices, column_blocks
+from sievelab.methods.agreement import AGREEMENT, heterogeneity, site_effects
 from sievelab.pipeline.fitted import FittedPipeline
 from sievelab.resampling.measures import effects
+from sievelab.task.sites import centre_within
 from sievelab.task.task import Task
 
 
@@ -30,7 +32,7 @@ def feature_table(task: Task, fitted: FittedPipeline) -> tuple[dict[str, np.ndar
             name: spread(column, fitted.features) for name, column in zip(names, np.atleast_2d(weights.T), strict=True)
         }
     parts = [
-        effects(block, task.outcome) for block in column_blocks(preprocessor.apply(task.X, task.batches, np.arange(n)))
+        _differences(block, task) for block in column_blocks(preprocessor.apply(task.X, task.batches, np.arange(n)))
     ]
     differences = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     evidence = {name: spread(values, fitted.features) for name, values in selection.evidence.items()}
@@ -38,4 +40,13 @@ def feature_table(task: Task, fitted: FittedPipeline) -> tuple[dict[str, np.ndar
     if len(task.classes) == 2 and "difference" in evidence:  # Allowing for the design can reverse a sign.
         adjusted = evidence.get("statistic", evidence["difference"]).astype(float)
         differences["higher_in"] = np.select([adjusted < 0, adjusted > 0], task.classes, differences["higher_in"])
+    evidence |= {name: differences.pop(name) for name in AGREEMENT if name in differences}
     return table | differences, evidence
+
+
+def _differences(values: Data, task: Task) -> dict[str, np.ndarray]:
+    """Where there are sites: within them, and how far they agree."""
+    if (sites := task.site_codes) is None:
+        return effects(values, task.outcome)
+    by_site = site_effects(values, task.outcome, sites, task.units)
+    return effects(centre_within(values, sites), task.outcome) | heterogeneity(*by_site)

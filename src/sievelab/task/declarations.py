@@ -6,7 +6,9 @@ from typing import Literal, TypeVar
 from sievelab.task.outcomes import KINDS, Kind
 
 Code = TypeVar("Code")
-Keyword = Literal["class_weight", "counts", "groups", "batches", "covariates", "values", "depths", "reads", "blocks"]
+Keyword = Literal[
+    "class_weight", "counts", "groups", "batches", "sites", "covariates", "values", "depths", "reads", "blocks"
+]
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class Takes:
         Whether X may be a sparse matrix.
     keywords : tuple of str, default=()
         What a selector is passed, where the pipeline has it: "class_weight"; "counts", which is true for logarithms of
-        counts; and, with a row for each sample, "groups" and "batches" as codes, "covariates" as a coded matrix,
+        counts; and, with a row for each sample, "groups", "batches" and "sites" as codes, "covariates" as a matrix,
         "values", which is X before batch adjustment and standardisation, "depths", the size factors by which samples
         were scaled, and "reads", the counts as they were given. Of several assays, "blocks" has each feature's code,
         and only with it come "depths", with a column for each block, and "reads", both NaN where a block has none.

@@ -27,7 +27,7 @@ def write_task(path: Path, task: Task) -> None:
         # Parquet cannot hold lists of a fixed size of zero.
         "values": pa.FixedSizeListArray.from_arrays(values, task.X.shape[1] or 1),
     }
-    optional = {"group": task.groups, "batch": task.batches, "held_out": task.held_out}
+    optional = {"group": task.groups, "batch": task.batches, "site": task.sites, "held_out": task.held_out}
     columns |= {name: pa.array(column) for name, column in optional.items() if column is not None}
     names = {"name": task.name, "outcome": task.outcome.family, "feature_names": task.feature_names, **facts}
     names |= {"blocked": True} if task.blocked else {}
@@ -56,6 +56,7 @@ def read_task(path: Path) -> Task:
         sample_ids=cells["sample_id"],
         groups=cells.get("group"),
         batches=cells.get("batch"),
+        sites=cells.get("site"),
         covariates={
             name.removeprefix(COVARIATE): np.array(cells[name]) for name in cells if name.startswith(COVARIATE)
         },

@@ -11,7 +11,7 @@ from sievelab.blocks import group_columns, is_measured, own_name
 from sievelab.errors import SievelabError
 from sievelab.task.outcomes import Classes, Outcome
 
-TEXT_BY_SAMPLE = ("sample_ids", "groups", "batches")
+TEXT_BY_SAMPLE = ("sample_ids", "groups", "batches", "sites")
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +39,8 @@ class Task:
     """What may have been misread."""
     blocked: bool = False
     """Whether the features are of several assays, and named after them."""
+    sites: tuple[str, ...] | None = None
+    """For each sample, its hospital or study. A model learns within them, and is meant for another."""
 
     def __post_init__(self) -> None:
         if self.X.ndim != 2:
@@ -71,6 +73,10 @@ class Task:
     def units(self) -> Indices:
         """For each sample, the number of its group; without groups, its own."""
         return np.unique(self.groups, return_inverse=True)[1] if self.groups else np.arange(self.X.shape[0])
+
+    @property
+    def site_codes(self) -> Indices | None:
+        return np.unique(self.sites, return_inverse=True)[1] if self.sites else None
 
     @property
     def units_by_class(self) -> list[int]:

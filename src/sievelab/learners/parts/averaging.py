@@ -15,6 +15,7 @@ from sievelab.methods.costs import ClassWeight
 from sievelab.solvers.ridge import ALL, Columns, Design, Regression
 from sievelab.solvers.weighing import weigh
 from sievelab.task.outcomes import Outcome
+from sievelab.task.sites import restore_class_mix, tuning_units
 from sievelab.task.splitting import training_sets
 
 
@@ -36,6 +37,7 @@ def fit_average(
     class_weight: ClassWeight,
     rng: np.random.Generator,
     blocks: Indices | None = None,
+    sites: Indices | None = None,
 ) -> Model:
     """Add standardised features to the model of the covariates alone. Every fold ranks them afresh.
 
@@ -44,7 +46,7 @@ def fit_average(
     check_learnable(y, groups)
     n_samples, n_features = X.shape
     U = np.ones((n_samples, 1)) if covariates is None else np.column_stack([np.ones(n_samples), covariates])
-    training = np.concatenate([training_sets(y, rng, groups), np.ones((1, n_samples), bool)])
+    training = np.concatenate([training_sets(y, rng, tuning_units(y, sites, groups)), np.ones((1, n_samples), bool)])
     regression = y.regression(U, training)
     held_out, free = regression.held_out(), regression.coefficients[-1]
     weights = np.zeros((len(free), n_features))
@@ -62,6 +64,7 @@ def fit_average(
         weights, held_out = np.hstack(list(map(Candidates.weights, candidates, shares))), held_out + added
         free = free - regression.regress(weights @ X.T, slice(-1, None))[0][0]
     weights, offset = np.concatenate([weights, free[:, 1:]], axis=1), free[:, 0]
+    held_out = restore_class_mix(held_out.T, y, sites).T
     if len(weights) == 1:
         return calibrate(Model(weights[0], offset[0]), held_out[0], y, class_weight)
     mixing, held_out = _discriminants(held_out.T, regression.targets.T, training)

@@ -15,7 +15,8 @@ class Learner(Protocol):
     It calibrates its model on inner folds that keep `groups` together, unless it has `calibrates = False`. It neither
     penalises nor selects the covariates, and takes an X without columns. One whose models have a `basis`, and so
     cannot be saved, says `linear = False`. One whose `Takes` names "batches" is also given their codes, if any.
-    One that names "blocks" is given each feature's, where it gets all the features of several assays.
+    One that names "blocks" is given each feature's, where it gets all the features of several assays. One that names
+    "sites" is given their codes; any other gets the sites as its `groups`, where folds can hold them out.
     """
 
     def fit(

@@ -1,0 +1,49 @@
+"""Sites, such as hospitals or studies: comparing samples within them, and holding them out.
+
+A model learns from values that are standardised over all the sites and then centred within each. That gives the weights
+of a regression with an intercept for each site, so a difference between sites cannot pass for an effect of the outcome.
+A feature that differs much between sites is left with little variance, and a penalty then gives it little weight.
+"""
+
+import numpy as np
+
+from sievelab.arrays import Indices, Matrix
+from sievelab.task.outcomes import Outcome
+
+LARGEST_SHARE = 2 / 3
+"""A site with more of the samples leaves too few to tune on when it is held out."""
+
+
+def centre_within(values: np.ndarray, sites: Indices) -> np.ndarray:
+    """Every site gets the mean of all the samples."""
+    centred = values + values.mean(axis=0)
+    for site in np.unique(sites):
+        centred[sites == site] -= values[sites == site].mean(axis=0)
+    return centred
+
+
+def count_varying(y: Outcome, sites: Indices) -> int:
+    """The sites within which the outcome varies."""
+    scores = y.rank_scores
+    return sum(bool(np.ptp(scores[sites == site], axis=0).any()) for site in np.unique(sites))
+
+
+def tuning_units(y: Outcome, sites: Indices | None, groups: Indices | None) -> Indices | None:
+    """What inner folds hold out: whole sites where the others can stand in for each, and otherwise the groups."""
+    if sites is None or np.bincount(sites).max() > LARGEST_SHARE * sites.size:
+        return groups
+    held = np.array([np.bincount(sites, y.strata == stratum) > 0 for stratum in np.unique(y.strata)])
+    shared = groups is not None and len(set(zip(groups, sites, strict=True))) > len(set(groups))
+    return groups if shared or held.sum(axis=1).min() < 2 or count_varying(y, sites) < 2 else sites
+
+
+def restore_class_mix(scores: Matrix, y: Outcome, sites: Indices | None) -> Matrix:
+    """Held-out scores, with each site's mean where its mix of classes puts it.
+
+    Centring takes that away too, and calibration would then find the classes closer than they are in new samples.
+    """
+    if sites is None or not y.names:
+        return scores
+    scores, within = centre_within(scores, sites), centre_within(y.responses, sites)
+    slopes = np.linalg.lstsq(within - within.mean(axis=0), scores - scores.mean(axis=0), rcond=1e-8)[0]
+    return scores + (y.responses - within) @ slopes
