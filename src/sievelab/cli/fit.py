@@ -3,18 +3,18 @@
 import argparse
 from pathlib import Path
 
-from sievelab.cli.flags import add_options, given
+from sievelab.cli.flags import add_data, add_options, data_files, given
 from sievelab.evaluation.fitting import OPTIONS, fit, say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "sievelab fit FILE --out model.json [options]"
-    parser.add_argument("path", type=Path, metavar="FILE", help="the labelled data")
+    parser.usage = "sievelab fit FILE [FILE ...] --out model.json [options]"
+    add_data(parser, "the labelled data")
     parser.add_argument("--out", type=Path, required=True, metavar="model.json", help="the model file to write")
     add_options(parser, *OPTIONS)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    model = fit(arguments.path, out=arguments.out, **given(arguments, *OPTIONS))
+    model = fit(data_files(arguments), out=arguments.out, **given(arguments, *OPTIONS))
     print(model.equation())
     say(f"Wrote {arguments.out}. How well it predicts, `sievelab evaluate` estimates.", model.needs())

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from sievelab.cli.flags import add_options, given
+from sievelab.blocks import block_of
+from sievelab.cli.flags import add_data, add_options, data_files, given
 from sievelab.cli.tables import check_table
 from sievelab.datasets.reading import read_annotation
 from sievelab.errors import SievelabError
@@ -27,7 +28,7 @@ from sievelab.task.task import Task
 
 OPTIONS = (Selector, Sizing, *TABLE, Annotation, Configuration, Replacing)
 
-DESCRIPTIONS = r"feature,(symbol,)?(rank,)?selected,(score,)?(weight(_.*)?,)*higher_in"
+DESCRIPTIONS = r"feature,(symbol,)?(block,)?(rank,)?selected,(score,)?(weight(_.*)?,)*higher_in"
 EVIDENCE = {
     "difference",
     "frequency",
@@ -43,8 +44,8 @@ EVIDENCE = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "sievelab select FILE --method NAME --out FILE.csv [options]"
-    parser.add_argument("path", type=Path, metavar="FILE", help="the labelled data")
+    parser.usage = "sievelab select FILE [FILE ...] --method NAME --out FILE.csv [options]"
+    add_data(parser, "the labelled data")
     parser.add_argument("--out", type=Path, required=True, metavar="FILE.csv", help="the table to write")
     add_options(parser, *OPTIONS)
 
@@ -52,14 +53,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     if not arguments.method:
         raise SievelabError(f"select needs --method: {', '.join(BUILT_IN)}, or one from --configfile.")
-    inputs = Inputs.of(arguments.path, {}, given(arguments, *OPTIONS), OPTIONS)
+    inputs = Inputs.of(data_files(arguments), {}, given(arguments, *OPTIONS), OPTIONS)
     fitting = Fitting(inputs, inputs.plan.reference)
     check_table(arguments, inputs.paths, lambda header: bool(re.match(DESCRIPTIONS, ",".join(header))))
     if arguments.covariates and "covariates" not in takes_of(fitting.pipeline.method).keywords:
         advice = " To choose features that differ beyond them, use --method moderated."
         warn(f"method {arguments.method} takes no covariates, so only the weights allow for them.{advice}")
     names, path = fitting.task.feature_names, arguments.annotation
-    gene_symbols = symbols(names, read_annotation(path), str(path)) if path else None
+    gene_symbols = symbols(names, read_annotation(path), str(path), fitting.task.blocked) if path else None
     fit = fitting.fit()
     table = listed_features(fitting.task, fit, gene_symbols)
     # A column that the user has added is told from a plug-in's evidence only now.
@@ -74,7 +75,8 @@ def listed_features(task: Task, fit: FittedPipeline, gene_symbols: Sequence[str]
     described, evidence = feature_table(task, fit)
     table = pd.DataFrame(described | {"symbol": gene_symbols} if gene_symbols else described)
     weights = [name for name in described if name.startswith("weight")]
-    table = table.filter(["feature", "symbol", "rank", "selected", "score", *weights, "higher_in"])
+    table = table.assign(block=table["feature"].map(block_of)) if task.blocked else table
+    table = table.filter(["feature", "symbol", "block", "rank", "selected", "score", *weights, "higher_in"])
     for name, values in evidence.items():
         table[f"{name} (evidence)" if name in table else name] = values
     if fit.ranking is not None:

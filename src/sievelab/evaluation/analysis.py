@@ -10,6 +10,7 @@ import pandas as pd
 from sievelab.design.components import PrincipalComponents, principal_components
 from sievelab.evaluation import comparison
 from sievelab.evaluation.account import cautions_of
+from sievelab.evaluation.blocks import BlockVerdict, by_cost, judge_blocks
 from sievelab.evaluation.features import difference_table, discovery_table, frequency_table
 from sievelab.evaluation.judging import FURTHER_ALPHA, Comparison, Judge, Scores
 from sievelab.evaluation.plan import ADAPTIVE, CLINICAL, COMBINED, GUESS, RIDGE, Key
@@ -133,8 +134,18 @@ class Analysis:
 
     @cached_property
     def panel_keys(self) -> list[Key]:
-        """By rising size."""
-        return [key for key in self.scores if key.size]
+        """By rising size. Of several assays, the models of those that the recommended one uses."""
+        return [key for key in self._smaller if key.blocks == self.shown.blocks]
+
+    @cached_property
+    def _smaller(self) -> list[Key]:
+        """What might be delivered in place of the full model, the cheapest first."""
+        keys = [key for key in self.scores if key.size or (key.blocks and key == self.full.of_blocks(key.blocks))]
+        return by_cost(keys, self.blocks)
+
+    @cached_property
+    def blocks(self) -> dict[str, BlockVerdict]:
+        return judge_blocks(self.results, self.judge, self.scores) if self.believable else {}
 
     @cached_property
     def recommendation(self) -> Recommendation | None:
@@ -142,8 +153,11 @@ class Analysis:
         if not self.believable:
             return None
         plan = self.results.plan
-        panels = [key for key in self.panel_keys if key not in self.failures and self.own_signal == "yes"]
-        candidates = [Key.of_panel(plan.options.size)] if plan.options.size else [*panels, self.full]
+        size, smaller = plan.options.size, self._smaller if self.own_signal == "yes" else []
+        smaller = [
+            key for key in smaller if key not in self.failures and (not size or (key.size == size and key.blocks))
+        ]
+        candidates = [*smaller, Key.of_panel(size) if size else self.full]
         if candidates[-1] in self.failures:
             return None
         rng = generator(plan.seed, "choice")

@@ -15,7 +15,7 @@ VERSION = 1
 ADDS = {"helps": "yes", "hurts": "no", "no_gain": "no", "cannot_tell": "cannot_tell"}
 FIGURES = (
     *("measure", "margin", "majority_error", "gain", "proper_gain", "detectable_gain", "adaptive", "ridge", "cohort"),
-    *("features_add", "features_that_differ", "model", "signal_by", "within_levels", "preparation"),
+    *("features_add", "features_that_differ", "model", "signal_by", "within_levels", "preparation", "blocks"),
 )
 """The keys that are null where the answer is withheld."""
 
@@ -58,6 +58,22 @@ def _figures(analysis: Analysis) -> dict[str, Any]:
         "signal_by": analysis.finder and analysis.finder.learner,
         "within_levels": [plain(own) for own in analysis.within_levels],
         "preparation": list(map(asdict, analysis.preparation)),
+        "blocks": {name: _block(analysis, name) for name in analysis.blocks} or None,
+    }
+
+
+def _block(analysis: Analysis, name: str) -> dict[str, Any]:
+    own = analysis.blocks[name]
+    return {
+        "adds": ADDS[own.to_others.verdict],
+        "gain": own.to_others.gain,
+        "adds_to_covariates": own.to_covariates and ADDS[own.to_covariates.verdict],
+        "gain_over_covariates": own.to_covariates and own.to_covariates.gain,
+        "signal": own.signal,
+        "alone": {measure: level for measure, level in own.alone.items() if math.isfinite(level.value)},
+        "features": own.features,
+        "samples": own.samples,
+        "in_model": bool(analysis.model and name in analysis.model.blocks),
     }
 
 

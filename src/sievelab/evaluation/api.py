@@ -60,6 +60,8 @@ def evaluate(
     ----------
     X : array, DataFrame, AnnData or path
         Samples are in rows. A path is read as `sievelab evaluate` reads it, and may be "atlas:NAME".
+        Several assays are a mapping from their names to such, joined by their index in the order of the first. An
+        option may then be a mapping too, as in `normalize={"stool": "clr"}`.
     y, groups, batches : array-like or str
         A value for each sample, or the name of a column of `X` or of its `obs`. A Series is joined to a DataFrame by
         its index. For a quantity in `y`, pass `outcome="continuous"`. A sample without an outcome is left out.

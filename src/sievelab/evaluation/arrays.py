@@ -8,8 +8,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from sievelab.blocks import group_columns, mark_lacking, split_flag
 from sievelab.columns import Column
-from sievelab.datasets.dataset import Dataset
+from sievelab.datasets.dataset import Block, Dataset
+from sievelab.datasets.joining_blocks import join_frames
 from sievelab.datasets.reading import labelled
 from sievelab.errors import SievelabError
 from sievelab.evaluation.settings import DataSource
@@ -47,10 +49,13 @@ def name_columns(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, 
 def as_dataset(X: Any, columns: Mapping[str, Any], source: DataSource, name: str) -> Dataset:
     """`columns` are about the samples, beside any that X holds."""
     reading = source.read_options
-    if unused := sorted(reading.keys() - IN_MEMORY):
+    of_blocks = {split_flag(entry)[1] for entry in source.steps["block"]} - source.steps.keys()
+    if unused := sorted(reading.keys() - IN_MEMORY | of_blocks):
         raise SievelabError(f"{name}: is in memory, and {unused[0]} is an option for reading a file.")
     wanted = [reading["label"], *reading["info_columns"]]
+    blocks, X = isinstance(source.path, dict), _joined(X, source, name)
     values, described, features = _split(X, {*wanted, *reading.get("ignore", ())}, name)
+    values = mark_lacking(values, list(features)) if blocks else values
     if features.has_duplicates:
         twice = listing(map(str, features[features.duplicated()].unique()))
         raise SievelabError(f"{name}: the features {twice} are named twice.")
@@ -78,6 +83,9 @@ def as_dataset(X: Any, columns: Mapping[str, Any], source: DataSource, name: str
         label=wanted[0],
         width=features.size,
         as_read=as_read,
+        blocks={block: Block(own.size, "samples-in-rows") for block, own in group_columns(list(features)).items()}
+        if blocks
+        else {},
     )
     notes: list[str] = []
     dataset = labelled(dataset, as_read[wanted[0]].labels(), notes)
@@ -87,6 +95,7 @@ def as_dataset(X: Any, columns: Mapping[str, Any], source: DataSource, name: str
 def as_cohort(test: Any, training: Mapping[str, Any], source: DataSource) -> Dataset:
     """From `(X, y)`, or from an X that holds its outcome. Other columns are in X, or by its index in `training`."""
     X, y = cast(tuple[Any, Any], test if isinstance(test, tuple) else (test, None))
+    X = _joined(X, source, "the test cohort")
     index = X.obs.index if hasattr(X, "obs") else X.index if isinstance(X, pd.DataFrame) else None
     columns = {
         name: values
@@ -99,6 +108,16 @@ def as_cohort(test: Any, training: Mapping[str, Any], source: DataSource) -> Dat
         label = source.read_options["label"]
         columns[label] = getattr(X, "obs", X)[y] if isinstance(y, str) else y
     return as_dataset(X, columns, source, "the test cohort")
+
+
+def _joined(X: Any, source: DataSource, name: str) -> Any:
+    """Several blocks as one DataFrame."""
+    if not isinstance(X, Mapping):
+        return X
+    if set(map(str, X)) != set(blocks := source.path if isinstance(source.path, dict) else ()):
+        raise SievelabError(f"{name}: has the blocks {listing(map(str, X))}, and training {listing(blocks) or 'none'}.")
+    reading = source.read_options
+    return join_frames(X, {reading["label"], *reading["info_columns"], *reading.get("ignore", ())})
 
 
 def _has_names(index: pd.Index | None) -> bool:

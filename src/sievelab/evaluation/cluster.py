@@ -18,7 +18,9 @@ def fit_on_cluster(plan: Plan, out: Path, profile: str, cores: int | None) -> li
     """The files of fits. The workflow has a results folder of its own inside `out`, and is asked for nothing else."""
     folder = (out / "jobs/workflow").resolve()
     config: dict[str, Any] = plan.settings.model_dump(mode="json") | {"results_dir": str(folder)}
-    config["datasets"]["sources"][plan.name] |= {key: str(path.absolute()) for key, path in plan.source.files.items()}
+    source = config["datasets"]["sources"][plan.name]
+    for key in dict(plan.source.files):
+        source[key] = _absolute(source[key])
     # Jobs read this file too. Working in the folder keeps Snakemake's own records with the results.
     write_text(folder / "config.yaml", yaml.safe_dump(config))
     place = packaged(Path(profile), "workflow/profiles")
@@ -29,6 +31,12 @@ def fit_on_cluster(plan: Plan, out: Path, profile: str, cores: int | None) -> li
             f"the workflow did not finish. Its logs are in {folder / 'logs'}; the same command does the rest."
         )
     return sorted((folder / "jobs" / (PREFIX + plan.name)).glob("*/*.parquet"))
+
+
+def _absolute(path: Any) -> Any:
+    return (
+        {name: _absolute(own) for name, own in path.items()} if isinstance(path, dict) else str(Path(path).absolute())
+    )
 
 
 def job_megabytes(data: Path) -> int:

@@ -18,6 +18,7 @@ from sievelab.design.settling import Design
 from sievelab.design.warning import DesignWarning
 from sievelab.errors import SievelabError
 from sievelab.evaluation.account import cautions_of, faults_of, warnings_of
+from sievelab.evaluation.fewer_blocks import with_fewest_blocks
 from sievelab.evaluation.inputs import Inputs
 from sievelab.evaluation.options import Configuration, Learning, Replacing, Selector, Sizing
 from sievelab.evaluation.settings import TABLE, EvaluateSettings
@@ -116,7 +117,8 @@ class Fitting:
             config = overlay(plan.settings.model_dump(), {"method_definitions": {method: {"params": params}}})
             plan = replace(plan, settings=load_settings(config, EvaluateSettings))
         size = options.get("size") or options.get("size_rule")
-        self.plan, self.pipeline = plan, plan.pipeline(method, self.learner, size, plan.predictors).build()
+        self._spec, self._panel = plan.pipeline(method, self.learner, size, plan.predictors), panel
+        self.plan, self.pipeline = plan, self._spec.build()
 
     @cached_property
     def dataset(self) -> Dataset:
@@ -154,6 +156,8 @@ class Fitting:
 
     def fit(self) -> FittedPipeline:
         name, task, seed, asked = self.pipeline.name, self.task, self.plan.seed, self.inputs.options.get("size")
+        if self._panel and task.blocked:
+            self.pipeline = with_fewest_blocks(self._spec, self.plan, task).build()
         with threadpool_limits(1), warning_of_shortfalls(f"method {name!r} failed on {task.name}"):
             training, rng = self.pipeline.prepare(task), generator(seed, "method")
             selection = self.pipeline.select(training, rng)

@@ -2,20 +2,23 @@
 
 import hashlib
 import os
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
+
 from sievelab.datasets.dataset import Dataset
-from sievelab.datasets.reading import read_dataset
+from sievelab.datasets.read_options import ReadOptions
+from sievelab.datasets.reading_blocks import name_file, name_files, read_tables
 from sievelab.datasets.sample_files import sample_files
 from sievelab.errors import SievelabError
 from sievelab.evaluation.arrays import BY_SAMPLE, as_cohort, as_dataset, name_columns
 from sievelab.evaluation.atlas_sets import with_atlas_set
 from sievelab.evaluation.plan import Plan
 from sievelab.evaluation.settings import check_options, configure, names_of
+from sievelab.pipeline.preprocessing import Steps
 from sievelab.storage.ledger import checksum
 
 COMPANIONS = {".cls", ".labels", ".param"}
@@ -41,20 +44,25 @@ class Inputs:
         name: str | None = None,
         config: Mapping[str, Any] | None = None,
     ) -> Self:
-        """`X` is a path or holds the values. `columns` are the options that may then hold values, not names."""
+        """`X` is a path or holds the values, or maps blocks to such. `columns` are the options that may hold values."""
         options = {key: value for part in (options, columns) for key, value in part.items() if value is not None}
-        if isinstance(X, str | os.PathLike):
+        X, options = _one_or_several(X), _with_block_flags(options)
+        if "test" in options:
+            options["test"] = _one_or_several(options["test"])
+        if _is_names(X):
             if held := [key for key in (*BY_SAMPLE, "test") if not _is_names(options.get(key, ""))]:
                 raise SievelabError(f"{X}: is a file, so {held[0]} takes a name and not values.")
-            options = with_atlas_set({"path": Path(X), **options}, names_of(*declarations))
+            options = with_atlas_set(
+                {"path": X if isinstance(X, dict) else Path(X), **options}, names_of(*declarations)
+            )
             path, options = options.pop("path"), check_options(options, declarations)
-            name = name or re.sub(r"[^A-Za-z0-9_+-]+", "_", path.name.partition(".")[0]).strip("_+-")[:80] or "data"
+            name = name or name_file(Path("+".join(path)) if isinstance(path, dict) else path)
             return cls(Plan(name, configure(name, path, options, config)), options)
         name, test = name or "data", options.pop("test", None)
         names, values = name_columns(options)
         options = check_options({key: options[key] for key in options.keys() - BY_SAMPLE} | names, declarations)
-        plan = Plan(name, configure(name, name, options, config))
-        if unused := sorted(plan.source.files.keys() - {"path", "annotation"}):
+        plan = Plan(name, configure(name, dict.fromkeys(X, name) if isinstance(X, dict) else name, options, config))
+        if unused := sorted(dict(plan.source.files).keys() - {"path", "annotation"}):
             raise SievelabError(f"{name}: is in memory, so {unused[0]} cannot be a file. Pass its values.")
         dataset, cohort = as_dataset(X, values, plan.source, name), None
         if test is not None:
@@ -63,24 +71,27 @@ class Inputs:
 
     def read(self) -> Dataset:
         source = self.plan.source
-        return self.dataset or read_dataset(source.path, source.labels, **source.read_options)
+        return self.dataset or read_tables(
+            source.path, source.labels, block=source.steps["block"], **source.read_options
+        )
 
     def read_cohort(self, training: Dataset) -> Dataset | None:
         source = self.plan.source
         if not source.test:
             return self.cohort
-        return read_dataset(source.test, source.test_labels or source.labels, like=training, **source.read_options)
+        labels, block = source.test_labels or source.labels, source.steps["block"]
+        return read_tables(source.test, labels, block=block, like=training, **source.read_options)
 
     @property
     def paths(self) -> list[Path]:
         """The files that are read: those named, their companions, and a folder's samples."""
-        named = [path for key, path in self.plan.source.files.items() if key != "path" or not self.dataset]
+        named = [path for key, path in self.plan.source.files if key != "path" or not self.dataset]
         return [file for path in named for file in (self._samples(path) if path.is_dir() else _with_companions(path))]
 
     def describe_files(self) -> list[dict[str, Any]]:
         """Each file's name, checksum and size. A folder's covers its files' names too, as they name the samples."""
         described = {}
-        for key, path in self.plan.source.files.items():
+        for key, path in self.plan.source.files:
             if path.is_dir() and not self.dataset:
                 files = self._samples(path)
                 sums = b"".join(
@@ -106,5 +117,24 @@ def _with_companions(path: Path) -> list[Path]:
     return list(filter(Path.is_file, dict.fromkeys([path, *beside])))
 
 
+def _one_or_several(given: Any) -> Any:
+    """Several files or tables as a dict by their blocks' names, and one as itself."""
+    if not isinstance(given, Mapping | list | tuple) or not (isinstance(given, Mapping) or _is_names(given)):
+        return given
+    if not given or (not _is_names(given) and any(map(_is_names, given.values()))):
+        raise SievelabError("Give the blocks as files or as tables in memory, and all in the same way.")
+    blocks = name_files(given) if _is_names(given) else {str(name): table for name, table in given.items()}
+    return blocks if len(blocks) > 1 else next(iter(blocks.values()))
+
+
+def _with_block_flags(options: Mapping[str, Any]) -> dict[str, Any]:
+    """With `normalize={"stool": "clr"}` as `block=["stool:normalize=clr"]`."""
+    own = {key: options[key] for key in names_of(Steps, ReadOptions) if isinstance(options.get(key), Mapping)}
+    entries = [f"{block}:{key}={value}" for key, values in own.items() for block, value in values.items()]
+    rest = {key: value for key, value in options.items() if key not in own}
+    return rest | {"block": [*np.atleast_1d(rest.get("block", ())).tolist(), *entries]} if entries else rest
+
+
 def _is_names(given: Any) -> bool:
+    given = list(given.values()) if isinstance(given, dict) else given
     return all(isinstance(name, str | os.PathLike) for name in (given if isinstance(given, list | tuple) else [given]))

@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from sievelab.datasets.dataset import Dataset
 from sievelab.datasets.read_options import ReadOptions
-from sievelab.datasets.reading import read_dataset
+from sievelab.datasets.reading_blocks import Files, read_tables
 from sievelab.design.columns import JOINED, combined_levels
 from sievelab.errors import SievelabError
 from sievelab.evaluation.settings import names_of
@@ -20,16 +19,17 @@ from sievelab.pipeline.outcomes import OutcomeOptions
 from sievelab.pipeline.tasks import sample_column
 
 
-def read_new_data(model: LockedModel, path: Path, options: Mapping[str, Any], further: Sequence[str] = ()) -> Dataset:
+def read_new_data(model: LockedModel, path: Files, options: Mapping[str, Any], further: Sequence[str] = ()) -> Dataset:
     """Every sample, with or without an outcome. `options` are those given; `further` columns describe samples too."""
     reading = {name: options[name] for name in names_of(ReadOptions) & options.keys()}
     reading.setdefault("value_column", model.layout.columns.get("value_column"))
     reading["missing"] = (*model.layout.missing, *reading.get("missing", ()))
-    return read_dataset(
+    return read_tables(
         path,
         options.get("labels"),
         options.get("label"),
         info_columns=[*describing_columns(model, options), *further],
+        block=options.get("block", ()),
         unlabeled=True,
         like=model.layout.like(model.feature_names, model.classes),
         **reading,

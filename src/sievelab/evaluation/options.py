@@ -35,7 +35,7 @@ class Design:
 @dataclass(frozen=True)
 class Cohort:
     title = "design"
-    test: Path | None = option(None, "an independent cohort", "FILE")
+    test: Path | dict[str, Path] | None = option(None, "an independent cohort, with a file for each assay", "FILE")
     test_labels: Path | None = option(None, "the cohort's outcomes, if they are not in --labels", "FILE")
 
 

@@ -34,7 +34,7 @@ class Key(NamedTuple):
     method: str
     learner: str
     role: str = "model"
-    """Or `panel`, or `selector`. Only a selector's `method` is a name of the user's."""
+    """Or `panel`, or `selector`. Or `block`: a full model of some assays. Only a selector's `method` is the user's."""
 
     @classmethod
     def of_panel(cls, size: int) -> "Key":
@@ -43,7 +43,16 @@ class Key(NamedTuple):
     @property
     def size(self) -> int | None:
         """Of a panel."""
-        return int(self.method.partition("_")[2]) if self.role == "panel" else None
+        return int(self.method.split()[0].partition("_")[2]) if self.role == "panel" else None
+
+    def of_blocks(self, blocks: Sequence[str]) -> "Key":
+        """The same model on these assays alone, if any are named."""
+        role = "block" if self.role == "model" else self.role
+        return Key(f"{self.method} of {', '.join(blocks)}", self.learner, role) if blocks else self
+
+    @property
+    def blocks(self) -> list[str]:
+        return list(filter(None, self.method.partition(" of ")[2].split(", ")))
 
 
 GUESS, RIDGE, ADAPTIVE = Key("guess", "ridge"), Key("none", "ridge"), Key("none", "adaptive")
@@ -123,10 +132,22 @@ class Plan:
         arms[PANELS] = Arm(panel, {"ridge": panel.learner}, sizes)
         if self.source.covariates:
             arms |= {CLINICAL: arm(CLINICAL, "covariates"), COMBINED: arm(COMBINED, "both")}
+        for blocks, width in self.subsets.items():
+            for key in (PANELS, COMBINED if self.source.covariates else ADAPTIVE, *[ADAPTIVE] * (len(blocks) == 1)):
+                own, spec = key.of_blocks(blocks), only_blocks(arms[key].spec, blocks)
+                cuts = [size for size in arms[key].sizes if size <= width]
+                arms[own] = replace(arms[key], spec=replace(spec, name=own.method), sizes=cuts)
         for key in self.selectors:
             spec = self.pipeline(key.method)
             arms[key] = Arm(spec, {key.learner: spec.learner}, curve=True)
         return arms
+
+    @property
+    def subsets(self) -> dict[tuple[str, ...], int]:
+        """Of several assays, each alone and all but each, with the number of their features."""
+        blocks = self.task.blocks if self.task else {}
+        subsets = [*((name,) for name in blocks), *(tuple(x for x in blocks if x != name) for name in blocks)]
+        return {own: sum(blocks[name].size for name in own) for own in subsets}
 
     @property
     def parts(self) -> dict[str, dict[Key, Arm]]:
@@ -212,6 +233,10 @@ class Plan:
             return ""
         pipeline = self.pipeline(method, learner).build()
         return mismatch(self.task.outcome.kind, method=pipeline.method, learner=pipeline.learner)
+
+
+def only_blocks(spec: PipelineSpec, blocks: Sequence[str]) -> PipelineSpec:
+    return replace(spec, steps={**(spec.steps or {}), "only_blocks": tuple(blocks)})
 
 
 def source_plans(settings: EvaluateSettings) -> dict[str, Plan]:

@@ -13,9 +13,9 @@ ROUTINE = {"no_logarithm", "limits", "quantiles", "panel_references", "leave_out
 def describe_preparation(plan: Plan, task: Task) -> list[Preparation]:
     """As on all the samples. Each split decides anew from its own training samples."""
     whole, panel = (Steps(**plan.arms[key].spec.steps or {}) for key in (ADAPTIVE, PANELS))
-    fitted = fit_preprocessor(task.X, whole, task.batches, task.outcome)
+    fitted = fit_preprocessor(task.X, whole, task.batches, task.outcome, task.blocks)
     parts = list(fitted.preparation)
-    if fitted.scaling and whole.reference_features is None:
+    if any(part.scaling for part in (fitted, *fitted.blocks.values())) and whole.reference_features is None:
         done = f"A panel is scaled by only the {panel.reference_features} most stable of the reference features."
         parts.append(Preparation("panel_references", done, "it then needs few features beside its own"))
     parts += [

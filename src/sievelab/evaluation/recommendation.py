@@ -55,7 +55,7 @@ def recommend(
                 [own.value + plain.low - plain.value, own.value + plain.high - plain.value], *MEASURES[name].range
             )
             performance[name] = Estimate(own.value, min(own.low, float(low)), max(own.high, float(high)))
-    size, spec = key.size, plan.arms[PANELS if key.size else key].spec
+    size, spec = key.size, plan.arms[PANELS.of_blocks(key.blocks) if key.size else key].spec
     pipeline = (replace(spec, size_rule=size) if size else spec).build()
     with watch_solvers(f"the recommended model failed on all the samples of {task.name}"):
         fitted = pipeline.fit(task, generator(plan.seed, "method"))

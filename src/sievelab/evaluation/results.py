@@ -51,12 +51,12 @@ class Results:
 
     def add(self, key: Key, fit: Fit) -> None:
         """`key` is that of the fit's arm."""
-        if key == PANELS:
+        if key == PANELS.of_blocks(key.blocks):
             if fit.cut is None:  # The selection failed, and with it every size; or it gave a set of its own too.
-                for size in self.plan.arms[PANELS].sizes if fit.failed else ():
+                for size in self.plan.arms[key].sizes if fit.failed else ():
                     self.add(key, replace(fit, cut=size))
                 return
-            key = Key.of_panel(fit.cut)
+            key = Key.of_panel(fit.cut).of_blocks(key.blocks)
         on_curve, n = key.role == "selector" and fit.cut is not None, self.task.X.shape[1]
         if fit.split is None:
             self.cohort |= {} if on_curve else {key: fit}

@@ -9,6 +9,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 from tqdm.auto import tqdm
 
+from sievelab.blocks import block_of
 from sievelab.datasets.dataset import Dataset
 from sievelab.datasets.reading import read_annotation
 from sievelab.evaluation.account import Account
@@ -41,7 +42,12 @@ class Run:
         plan, annotations = inputs.plan.on(task), dict(task.feature_info)
         if path := plan.source.annotation:
             annotations.pop("symbol", None)
-            annotations = {"symbol": symbols(task.feature_names, read_annotation(path), str(path)), **annotations}
+            annotations = {
+                "symbol": symbols(task.feature_names, read_annotation(path), str(path), task.blocked),
+                **annotations,
+            }
+        if task.blocked:
+            annotations = {**annotations, "block": tuple(map(block_of, task.feature_names))}
         with threadpool_limits(1):
             return cls(
                 plan,

@@ -1,6 +1,7 @@
 """Flags, keywords and config, brought together as the settings of users' own data sets and their evaluation."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -8,10 +9,12 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from pydantic import TypeAdapter, ValidationError, ValidationInfo, model_validator
 
+from sievelab.blocks import split_flag
 from sievelab.datasets.read_options import ReadOptions
 from sievelab.errors import SievelabError
 from sievelab.evaluation.options import Annotation, Cohort, Configuration, Design, LabelFile, Protocol, Sizing
 from sievelab.locations import packaged
+from sievelab.names import listing
 from sievelab.options import NONE, options_of
 from sievelab.pipeline.operating_point import OperatingPoint
 from sievelab.pipeline.outcomes import OutcomeOptions
@@ -40,7 +43,8 @@ else:
 
 
 class DataSource(_Source):  # type: ignore[misc]
-    path: Path
+    path: Path | dict[str, Path]
+    """Or several assays' files, by their names."""
 
     @property
     def target(self) -> OutcomeOptions:
@@ -63,8 +67,13 @@ class DataSource(_Source):  # type: ignore[misc]
         return columns | self.model_dump(include=names_of(ReadOptions), exclude_defaults=True)
 
     @property
-    def files(self) -> dict[str, Path]:
-        return {key: path for key, path in self if isinstance(path, Path)}
+    def files(self) -> list[tuple[str, Path]]:
+        """Each with its option, the data's first."""
+        given = {"path": self.path} | dict(self)
+        each = (
+            (key, path) for key, own in given.items() for path in (own.values() if isinstance(own, dict) else [own])
+        )
+        return [(key, path) for key, path in each if isinstance(path, Path)]
 
     @model_validator(mode="before")
     @classmethod
@@ -75,6 +84,7 @@ class DataSource(_Source):  # type: ignore[misc]
     def _possible(self) -> Self:
         for declaration in SOURCE:
             part_of(dict(self), declaration)
+        _check_blocks(self.path, dict(self))
         if self.test_labels and not self.test:
             raise ValueError("there are labels for a test cohort, but no cohort")
         return self
@@ -121,13 +131,33 @@ def check_options(options: Mapping[str, Any], declarations: Sequence[type]) -> d
     return checked
 
 
+def _check_blocks(path: Any, options: Mapping[str, Any]) -> None:
+    blocks = list(path) if isinstance(path, Mapping) else []
+    if odd := [name for name in blocks if not re.fullmatch(r"[^:,]+", name)]:
+        raise SievelabError(f"{listing(odd)} cannot name a block, as it is empty or has a colon or a comma.")
+    for entry in options.get("block", ()):
+        block, name, value = split_flag(entry)
+        if block not in blocks:
+            raise SievelabError(
+                f"--block {entry}: takes NAME:FLAG=VALUE, and the blocks are {listing(blocks) or 'none'}."
+            )
+        if name in ("quantiles", "block"):
+            raise SievelabError(f"--block {entry}: --{name} applies to all blocks alike.")
+        check_options({name: value}, (Steps, ReadOptions))
+        part_of(options, Steps).of_block(block)
+
+
 def configure(
-    name: str, path: str | os.PathLike[str], options: Mapping[str, Any], config: Mapping[str, Any] | None
+    name: str,
+    path: str | os.PathLike[str] | Mapping[str, Any],
+    options: Mapping[str, Any],
+    config: Mapping[str, Any] | None,
 ) -> EvaluateSettings:
     """The settings of this one data set: `options` laid over `config`, and that over the option `configfile`."""
     source, base = _only(options, names_of(*SOURCE)), {}
     for declaration in SOURCE:
         part_of(source, declaration)  # Its own complaint names the flags, where that of the config would name keys.
+    _check_blocks(path, source)
     if file := part_of(options, Configuration).configfile:
         base = anchored(read_mapping(packaged(file)), Path.cwd(), packaged(file).resolve().parent)
     changes = {**_only(options, {"seed"}), "evaluation": _only(options, names_of(*EVALUATION))}

@@ -52,7 +52,7 @@ def read_task_and_cohort(inputs: Inputs) -> Source:
         grouped = (str(decision) for decision in design.decisions if decision.kind == "group")
         raise SievelabError(" ".join([str(error), *grouped])) from None
     try:
-        fit_preprocessor(task.X, Steps(**source.steps), task.batches)
+        fit_preprocessor(task.X, Steps(**source.steps), task.batches, blocks=task.blocks)
     except SievelabError as error:
         raise SievelabError(f"{task.name}: {error}") from None
     if cohort := inputs.read_cohort(dataset):
@@ -86,7 +86,7 @@ def task_of(dataset: Dataset, source: DataSource, sparse: bool = False) -> tuple
 
 def how_read(dataset: Dataset, source: DataSource, design: Design) -> dict[str, Any]:
     """The options and the facts by which a model reads new samples as its training samples were read."""
-    facts = {name: getattr(dataset, name) for name in ("label", "orientation", "width")}
+    facts = {name: getattr(dataset, name) for name in ("label", "orientation", "width", "blocks")}
     return dict(source) | facts | {"batch": JOINED.join(design.columns("batch"))}
 
 

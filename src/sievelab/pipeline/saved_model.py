@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from sievelab.arrays import Data, Indices, Mask, Matrix
+from sievelab.blocks import group_columns
 from sievelab.learners.parts.model import Model
 from sievelab.pipeline.covariates import CovariateCoding
 from sievelab.pipeline.drift import Reference
@@ -71,6 +72,11 @@ class SavedModel:
         """Of two classes: the share of positives that its probabilities are for."""
         counts = self.provenance.get("recalibrated", self.provenance)["samples_by_class"]
         return self.operating_point.prevalence or counts[self.classes[1]] / sum(counts.values())
+
+    @property
+    def blocks(self) -> tuple[str, ...]:
+        """Of a model that was trained on several assays, those that it needs."""
+        return tuple(group_columns(self.feature_names)) if self.layout.blocks else ()
 
     @property
     def panel(self) -> Indices:

@@ -43,6 +43,8 @@ class Finding:
 
 
 def label(key: Key) -> str:
+    if key.blocks:
+        return f"{f'Panel of {key.size} from' if key.size else 'All of'} {' and '.join(key.blocks)}"
     if key.role != "model":
         return f"Panel of {key.size}" if key.size else method_label(key.method)
     named = {GUESS: "Guessing", CLINICAL: "Covariates alone", COMBINED: "Covariates and features"}

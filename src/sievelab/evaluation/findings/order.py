@@ -9,6 +9,7 @@ from sievelab.evaluation.findings import (
     Finding,
     label,
 )
+from sievelab.evaluation.findings.blocks import on_blocks
 from sievelab.evaluation.findings.cohort import on_cohort
 from sievelab.evaluation.findings.data import on_design, on_levels, on_preparation
 from sievelab.evaluation.findings.gains import on_covariates, on_selection
@@ -24,6 +25,7 @@ PARTS = (
     on_levels,
     on_selection,
     on_covariates,
+    on_blocks,
     on_features,
     on_model,
     on_preparation,

@@ -1,0 +1,41 @@
+"""Whether each of several assays is worth its cost."""
+
+from sievelab.evaluation.analysis import Analysis
+from sievelab.evaluation.findings import Finding, measure_noun, told, told_points
+from sievelab.evaluation.judging import Comparison
+
+
+def on_blocks(analysis: Analysis) -> Finding | None:
+    if not (verdicts := analysis.blocks):
+        return None
+    name, rest = analysis.judge.yardstick.told, "the other assay" + "s" * (len(verdicts) > 2)
+    rest += " and the covariates" * bool(analysis.clinical)
+    details = [
+        f"With {block} alone, the {measure_noun(analysis)} is {told(name, own.alone[name])}."
+        f" It adds {_gain(own.to_others)} to {rest}"
+        + (f", and {_gain(own.to_covariates)} to the covariates alone." if own.to_covariates else ".")
+        for block, own in verdicts.items()
+    ]
+    adding, useless, unsure = (
+        [block for block, own in verdicts.items() if own.to_others.verdict in kinds]
+        for kinds in (["helps"], ["hurts", "no_gain"], ["cannot_tell"])
+    )
+    clauses = [
+        *[f"{_each(adding)} something"] * bool(adding),
+        *[f"{_each(useless)} little or nothing"] * bool(useless),
+        *[f"it is unclear whether {' or '.join(unsure)} adds anything"] * bool(unsure),
+    ]
+    used = analysis.model.blocks if analysis.model else ()
+    brief = f"The delivered model needs only {' and '.join(used)}." * (0 < len(used) < len(verdicts))
+    cautions = [f"That {' or '.join(unsure)} is of no use: more samples might show a gain."] * bool(unsure)
+    return Finding(
+        f"Beside {rest}, {'; '.join(clauses)}.", " ".join([*details, brief]).strip(), "other", brief, cautions
+    )
+
+
+def _each(blocks: list[str]) -> str:
+    return f"{' and '.join(blocks)} {'each add' if blocks[1:] else 'adds'}"
+
+
+def _gain(comparison: Comparison) -> str:
+    return "{} points (interval {} to {})".format(*map(told_points, vars(comparison.gain).values()))

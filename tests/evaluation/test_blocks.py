@@ -1,0 +1,83 @@
+"""Several assays, from the commands and the Python functions."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import sievelab
+from sievelab.cli.main import main
+from sievelab.errors import SievelabError
+
+QUICK = {"splits": 10, "cores": 1, "progress": False, "groups": "none", "batches": "none"}
+
+
+def draw(samples, seed, **effects):
+    """Every block names its features alike. Each effect is in its first two."""
+    rng, ids = np.random.default_rng(seed), pd.Index([f"s{seed}_{row}" for row in range(samples)], name="sample")
+    signs, tables = np.tile([-1.0, 1.0], samples // 2), {}
+    for name, effect in effects.items():
+        tables[name] = pd.DataFrame(rng.normal(size=(samples, 12)), ids).add_prefix("f")
+        tables[name].iloc[:, :2] += effect * signs[:, None]
+    return tables, pd.Series(np.where(signs > 0, "ill", "control"), ids, name="state")
+
+
+def write(folder, tables, suffix=""):
+    for name, table in tables.items():
+        table.to_csv(folder / f"{name}{suffix}.csv")
+    return [str(folder / f"{name}{suffix}.csv") for name in tables]
+
+
+@pytest.fixture(scope="module")
+def evaluated(tmp_path_factory):
+    folder, (tables, y) = tmp_path_factory.mktemp("blocks"), draw(160, 0, noise=0, good=1.2)
+    files = write(folder, {"noise": tables["noise"].iloc[:19:-1], "good": tables["good"].join(y)})
+    main(["evaluate", *files, "--splits", "10", "--cores", "1", "--out", str(folder / "out")])
+    return folder / "out"
+
+
+def test_a_good_block_adds_and_noise_does_not(evaluated):
+    blocks = json.loads((evaluated / "answer.json").read_text())["blocks"]
+    found = {name: (own["adds"] == "yes", own["samples"], own["in_model"]) for name, own in blocks.items()}
+    assert found == {"noise": (False, 140, False), "good": (True, 160, True)}
+    assert blocks["noise"]["alone"]["auc"]["low"] < 0.5 < 0.85 < blocks["good"]["alone"]["auc"]["low"]
+
+
+def test_lists_name_the_block(evaluated):
+    differences = pd.read_csv(evaluated / "tables/differences.csv").head(2)
+    assert set(differences["feature"]) == {"good:f0", "good:f1"} and set(differences["block"]) == {"good"}
+
+
+@pytest.mark.parametrize("outcome", ["continuous", "survival"])
+def test_two_blocks_that_are_both_needed_add_to_each_other_and_to_a_covariate(outcome):
+    (tables, y), rng = draw(200, 1, a=0, b=0), np.random.default_rng(2)
+    age = pd.Series(rng.normal(size=200), y.index, name="age")
+    score = 1.5 * (tables["a"]["f0"] + tables["b"]["f1"]) + age
+    given = {"y": score + rng.normal(size=200), "outcome": outcome}
+    if outcome == "survival":
+        given = {"time": np.exp(-score) * rng.exponential(size=200), "event": rng.random(200) < 0.9}
+    result = sievelab.evaluate(tables, covariates=age, **given, **QUICK)
+    assert [(own["adds"], own["adds_to_covariates"]) for own in result.answer["blocks"].values()] == [
+        ("yes", "yes")
+    ] * 2
+    assert {"a:f0", "b:f1"} <= set(result.model.panel_names)
+
+
+def test_a_panel_takes_one_of_two_assays_that_say_the_same():
+    tables, y = draw(80, 3, one=1.5, other=1.5)
+    assert len(sievelab.fit(tables, y, size=4).blocks) == 1
+    assert sievelab.fit(tables, y).blocks == ("one", "other")
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"normalize": {"c": "none"}}, "the blocks are 'a', 'b'"),
+        ({"block": "a:normalise=none"}, "no option 'normalise'"),
+        ({"normalize": {"b": "clr"}}, "'b:f.*never negative"),
+    ],
+)
+def test_a_wrong_flag_for_a_block_is_refused(options, cause):
+    with pytest.raises(SievelabError, match=cause):
+        sievelab.fit(*draw(20, 0, a=0, b=0), **options)
