@@ -1,7 +1,7 @@
 """Blocks: several assays of the same samples, side by side in one matrix. A feature's name begins with its block's."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -70,5 +70,5 @@ def block_options(entries: Sequence[str], block: str, declaration: type) -> dict
 
             repeated = tuple[str, ...] in kinds_of(declared[name])
             given = (*found.get(name, ()), value) if repeated else value
-            found[name] = TypeAdapter(declared[name].type).validate_python(given)
+            found[name] = TypeAdapter(cast(Any, declared[name].type)).validate_python(given)
     return found

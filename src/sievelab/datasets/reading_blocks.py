@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
+from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -18,6 +19,7 @@ from sievelab.datasets.readers.request import Request
 from sievelab.datasets.reading import NO_IDS, File, find_features, read_dataset, read_samples, with_outcome
 from sievelab.errors import SievelabError
 from sievelab.names import find_name, listing
+from sievelab.task.task import taken
 
 Files: TypeAlias = File | Sequence[File] | Mapping[str, File]
 
@@ -31,7 +33,7 @@ def name_files(files: Files) -> dict[str, Path]:
     if isinstance(files, Mapping):
         return {str(name): Path(path) for name, path in files.items()}
     named: dict[str, Path] = {}
-    for path in map(Path, files if isinstance(files, list | tuple) else [files]):
+    for path in map(Path, [files] if isinstance(files, str | PathLike) else files):
         explicit = not path.exists() and re.fullmatch(r"([^/=]+)=(.+)", str(path))
         name, path = (explicit[1], Path(explicit[2])) if explicit else (name_file(path), path)
         if name in named:
@@ -102,12 +104,12 @@ def _refuse_conflicts(conflicts: Mapping[str, str], used: Sequence[str | None]) 
 
 
 def _block_like(like: Dataset, name: str) -> Dataset:
-    places, own = group_columns(like.feature_names).get(name, []), like.blocks[name]
+    places, own = group_columns(like.feature_names).get(name, np.arange(0)), like.blocks[name]
     return replace(
         like,
         X=np.empty((0, len(places))),
-        feature_names=tuple(own_name(like.feature_names[place]) for place in places),
-        feature_info={key: tuple(cells[place] for place in places) for key, cells in like.feature_info.items()},
+        feature_names=tuple(map(own_name, taken(like.feature_names, places))),
+        feature_info={key: taken(cells, places) for key, cells in like.feature_info.items()},
         width=own.width,
         orientation=own.orientation,
         sheet=own.sheet,
@@ -154,4 +156,4 @@ def _closest_block(name: str, blocks: Sequence[str]) -> str | None:
     """The one of that name, or else the only one that shares most words with it."""
     words = [set(re.findall(r"[a-z\d]+", text.lower())) for text in (name, *blocks)]
     shared = [len(words[0] & own) for own in words[1:]]
-    return name if name in blocks else blocks[np.argmax(shared)] if shared.count(max(shared)) == 1 else None
+    return name if name in blocks else blocks[shared.index(max(shared))] if shared.count(max(shared)) == 1 else None

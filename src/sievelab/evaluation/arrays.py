@@ -55,7 +55,7 @@ def as_dataset(X: Any, columns: Mapping[str, Any], source: DataSource, name: str
     wanted = [reading["label"], *reading["info_columns"]]
     blocks, X = isinstance(source.path, dict), _joined(X, source, name)
     values, described, features = _split(X, {*wanted, *reading.get("ignore", ())}, name)
-    values = mark_lacking(values, list(features)) if blocks else values
+    values = cast(Any, mark_lacking(values, list(features))) if blocks else values
     if features.has_duplicates:
         twice = listing(map(str, features[features.duplicated()].unique()))
         raise SievelabError(f"{name}: the features {twice} are named twice.")

@@ -119,11 +119,11 @@ def _with_companions(path: Path) -> list[Path]:
 
 def _one_or_several(given: Any) -> Any:
     """Several files or tables as a dict by their blocks' names, and one as itself."""
-    if not isinstance(given, Mapping | list | tuple) or not (isinstance(given, Mapping) or _is_names(given)):
-        return given
-    if not given or (not _is_names(given) and any(map(_is_names, given.values()))):
-        raise SievelabError("Give the blocks as files or as tables in memory, and all in the same way.")
-    blocks = name_files(given) if _is_names(given) else {str(name): table for name, table in given.items()}
+    if not isinstance(given, Mapping):
+        return _one_or_several(name_files(given)) if isinstance(given, list | tuple) and _is_names(given) else given
+    if len(set(map(_is_names, given.values()))) != 1:
+        raise SievelabError("Give the blocks all as files, or all as tables in memory.")
+    blocks = {str(name): table for name, table in given.items()}
     return blocks if len(blocks) > 1 else next(iter(blocks.values()))
 
 

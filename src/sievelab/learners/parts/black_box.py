@@ -34,7 +34,9 @@ def fit_black_box(
     """
 
     def linear(columns: Matrix | None) -> Model:
-        return fit_average(X[:, :0], y, Sizes(), covariates=columns, groups=groups, class_weight=class_weight, rng=rng)
+        return fit_average(
+            X[:, :0], y, lambda _: Sizes(), covariates=columns, groups=groups, class_weight=class_weight, rng=rng
+        )
 
     if not X.shape[1]:
         return linear(covariates)

@@ -10,6 +10,7 @@ from sievelab.arrays import Indices, Matrix, Vector
 from sievelab.blocks import UNMEASURED, block_options, is_measured
 from sievelab.options import option
 from sievelab.pipeline.step import Description, Step
+from sievelab.task.task import taken
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class InBlock(Step):
         changed[:, self.columns] = UNMEASURED
         if rows.size and self.inside.any():
             cells = np.ix_(rows, self.columns)
-            changed[cells] = self.step.transform(X[cells], None if batches is None else [batches[row] for row in rows])
+            changed[cells] = self.step.transform(X[cells], batches and taken(batches, rows))
         return changed
 
     def inputs(self, features: Indices, width: int) -> Indices:
