@@ -6,7 +6,7 @@ from scipy import stats
 
 from sievelab.evaluation.comparison import on_cohort, on_splits
 from sievelab.evaluation.judging import Judge
-from sievelab.evaluation.panel import allowing_for_choice, smallest_within, stand_ins
+from sievelab.evaluation.panel import correct_for_choice, smallest_within, stand_ins
 from sievelab.evaluation.plan import Key
 from sievelab.learners.parts.model import Predictions
 from sievelab.resampling.fits import Fit
@@ -57,8 +57,8 @@ def test_what_helps_one_way_hurts_the_other(risk, brier, spread, seed):
 
 def test_the_detectable_gain_is_seen_four_times_in_five():
     found = judge().compare(scores(0.3, 0.2, spread=0.1, seed=1), scores(0.3, 0.2))
-    error = (found.gain.high - found.gain.value) / 1.96
-    assert stats.norm.sf(stats.norm.isf(0.05), found.detectable_gain / error) == pytest.approx(0.8, abs=0.001)
+    error = np.std(scores(0.3, 0.2, spread=0.1, seed=1)["risk"] - scores(0.3, 0.2)["risk"], ddof=1) * 0.27**0.5
+    assert stats.norm.sf(stats.norm.isf(0.05), found.detectable_gain / error) == pytest.approx(0.8, abs=0.02)
 
 
 @pytest.mark.parametrize(("together", "level"), [(True, 1 - 0.05 / 2), (False, 0.95)])
@@ -66,8 +66,24 @@ def test_changes_are_paired_and_corrected_for_overlap(together, level):
     none, pc = scores(0.4, 0.2, spread=0.1), scores(0.35, 0.2, spread=0.1, seed=1)
     row = on_splits(judge(), {NONE: none, PC: pc, WR: none}, NONE, together).iloc[1]
     change = pc["risk"] - none["risk"]
-    expected = stats.t.interval(level, 49, change.mean(), change.std(ddof=1) * np.sqrt(1 / 50 + 0.25))
+    expected = stats.t.interval(level, 49, change.mean(), 1.1 * change.std(ddof=1) * np.sqrt(1 / 50 + 0.25))
     assert (row["risk_change_low"], row["risk_change_high"]) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("name", "sign"), [("brier", -1), ("auc", 1)])
+def test_an_interval_reaches_furthest_where_more_samples_would_take_the_model(name, sign):
+    own = scores(0.3, 0.2, spread=0.1)
+    low, high = stats.t.interval(0.95, 49, own[name].mean(), own[name].std(ddof=1) * np.sqrt(1 / 50 + 0.25))
+    found = judge((5000, 5000)).level(name, own)
+    assert found.low < low and high < found.high and sign * (found.low + found.high - 2 * found.value) > 0
+
+
+def test_the_test_of_a_gain_is_not_widened_with_its_interval():
+    own, baseline = scores(0.25, 0.18, spread=0.1, seed=1), scores(0.3, 0.2)
+    gains = baseline["brier"] - own["brier"]
+    found = judge().compare(own, baseline).proper_gain
+    expected = stats.t.interval(0.9, 49, gains.mean(), gains.std(ddof=1) * np.sqrt(1 / 50 + 0.25))
+    assert (found.low, found.high) == pytest.approx(expected)
 
 
 def test_splits_that_all_agree_still_leave_room_for_doubt():
@@ -107,7 +123,7 @@ def test_a_cohort_s_replicates_are_no_further_evidence():
 
 
 def test_the_best_of_several_learners_needs_more_evidence():
-    marginal = scores(0.4, 0.24, 0.62, 0.11)
+    marginal = scores(0.4, 0.24, 0.64, 0.11)
     assert (judge().beats_chance(marginal), judge().beats_chance(marginal, alpha=0.01)) == (True, False)
 
 
@@ -125,8 +141,8 @@ def test_a_chosen_panels_error_allows_for_the_choice(monkeypatch):
     for _ in range(300):
         candidates = [Predictions(np.where(rng.random(40) < 0.3, -y, y)) for _ in range(9)]
         errors = np.array([measured(task.outcome, own, ["risk"])["risk"] for own in candidates])
-        naive.append(errors[smallest_within(errors, "risk", 0.0)])
-        allowed.append(allowing_for_choice(task, np.arange(40), candidates, "risk", 0.0, rng)["risk"].value)
+        naive.append(errors[chosen := smallest_within(errors, "risk", 0.0)])
+        allowed.append(naive[-1] + correct_for_choice(task, np.arange(40), candidates, chosen, "risk", 0, rng)["risk"])
     assert np.mean(naive) < 0.265
     assert np.mean(allowed) == pytest.approx(0.3, abs=0.012)
 

@@ -11,7 +11,6 @@ from sievelab.evaluation.judging import Judge, Scores
 from sievelab.evaluation.plan import Key
 from sievelab.resampling.fits import Fit
 from sievelab.resampling.performance import performance
-from sievelab.stats.intervals import overlap_interval
 from sievelab.task.task import Task
 
 ALPHA = 0.05
@@ -30,9 +29,7 @@ def on_splits(judge: Judge, scores: Mapping[Key, Scores], baseline: Key, togethe
         for name in (name for name in own if name != "size"):
             row |= judge.level(name, own, level).columns(name)
             if key != baseline:
-                row |= overlap_interval(own[name] - scores[baseline][name], judge.ratio, paired).columns(
-                    f"{name}_change"
-                )
+                row |= judge.change(name, own, scores[baseline], paired).columns(f"{name}_change")
         rows.append(row)
     return pd.DataFrame(rows)
 

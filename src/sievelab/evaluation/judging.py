@@ -50,15 +50,18 @@ class Judge:
     def level(self, name: str, scores: Scores, level: float = 0.95) -> Estimate:
         return over_splits(name, scores[name], self.ratio, self.counts, self.units, level)
 
+    def change(self, name: str, scores: Scores, baseline: Scores, level: float = 0.95) -> Estimate:
+        """The measure less the baseline's, if both were fitted on all the samples."""
+        reach = float(np.mean(MEASURES[name].reach))
+        return self._paired(name, scores, baseline, level, reach)
+
     def gain(self, name: str, scores: Scores, baseline: Scores, level: float = 0.95) -> Estimate:
-        """How much better than the baseline. A count of errors that never differs may yet differ in new samples."""
-        measure = MEASURES[name]
-        gains = (baseline[name] - scores[name]) * (1 if measure.better == "below" else -1)
-        gain = overlap_interval(gains, self.ratio, level)
-        if not (measure.percent and measure.trials):
-            return gain
-        least = ndtri((1 + level) / 2) / (min(measure.trials(self.counts), self.units) + 1)
-        return Estimate(gain.value, min(gain.low, gain.value - least), max(gain.high, gain.value + least))
+        """How much better than the baseline."""
+        return self.change(name, *_better_first(name, scores, baseline), level)
+
+    def test(self, name: str, scores: Scores, baseline: Scores, level: float = 0.95) -> Estimate:
+        """The gain of one method over another, whatever their last models. As a test, it holds its level unwidened."""
+        return self._paired(name, *_better_first(name, scores, baseline), level, 1)
 
     def beats_chance(self, scores: Scores, alpha: float = 0.05) -> bool:
         name = self.yardstick.signal
@@ -72,14 +75,15 @@ class Judge:
             return "cannot_tell"
         if self.beats_chance(scores):
             return "yes"
-        useless = direction(self.gain(proper, scores, guess), LEAST_SKILL * float(np.nanmean(guess[proper]))) == "below"
+        useless = direction(self.test(proper, scores, guess), LEAST_SKILL * float(np.nanmean(guess[proper]))) == "below"
         return "no" if useless else "cannot_tell"
 
     def compare(self, scores: Scores, baseline: Scores, signal: str = "yes") -> Comparison:
         """A difference counts if the proper score shows it, the told measure leans its way, and it may matter."""
         gain = self.gain(self.yardstick.told, scores, baseline)
-        proper = self.gain(self.yardstick.proper, scores, baseline, 0.9)
-        detectable = float((gain.high - gain.value) / ndtri(0.975) * (ndtri(0.95) + ndtri(0.8)))
+        proper = self.test(self.yardstick.proper, scores, baseline, 0.9)
+        error = (self.test(self.yardstick.told, scores, baseline).high - gain.value) / ndtri(0.975)
+        detectable = float(error * (ndtri(0.95) + ndtri(0.8)))
         small, harmless = direction(gain, self.margin) == "below", direction(gain, -self.margin) == "above"
         if min(self.counts) < ENOUGH:
             return Comparison("cannot_tell", gain, proper, detectable)
@@ -88,3 +92,17 @@ class Judge:
         if direction(proper) == "below" and gain.value < 0 and not harmless and signal != "no":
             return Comparison("hurts", gain, proper, detectable)
         return Comparison("no_gain" if small or signal == "no" else "cannot_tell", gain, proper, detectable)
+
+    def _paired(self, name: str, scores: Scores, baseline: Scores, level: float, reach: float) -> Estimate:
+        """A count of errors that never differs may yet differ in new samples."""
+        measure = MEASURES[name]
+        change = overlap_interval(scores[name] - baseline[name], self.ratio, level).stretch(reach, reach)
+        if not (measure.percent and measure.trials):
+            return change
+        least = ndtri((1 + level) / 2) / (min(measure.trials(self.counts), self.units) + 1)
+        return Estimate(change.value, min(change.low, change.value - least), max(change.high, change.value + least))
+
+
+def _better_first(name: str, scores: Scores, baseline: Scores) -> tuple[Scores, Scores]:
+    """In the order whose difference is positive where `scores` are the better."""
+    return (scores, baseline) if MEASURES[name].better == "above" else (baseline, scores)

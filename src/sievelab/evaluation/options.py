@@ -55,7 +55,7 @@ class Protocol:
     )
     learners: list[str] | None = option(None, "svm, enet, forest or plug-ins to fit beside adaptive and ridge", "A,B")
     splits: int | None = option(
-        None, "the number of splits; by default 100, or fewer for a large table", "N", ge=2, le=10_000
+        None, "the number of splits; by default 50, or fewer for a large table", "N", ge=2, le=10_000
     )
     test_fraction: float = option(0.2, "the share of each class that a split holds out", "SHARE", gt=0, le=0.5)
     margin: float = option(0.03, "the least difference in error that is worth having", "SHARE", gt=0, lt=1)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from numpy.random import Generator
 
 from sievelab.arrays import Indices, Matrix, Vector, columns
 from sievelab.methods.standardize import standardize
 from sievelab.resampling.measures import MEASURES, measured, measures_of
-from sievelab.stats.intervals import Estimate
 from sievelab.task.predictions import Predictions
 from sievelab.task.task import Task
 
@@ -22,13 +22,13 @@ def smallest_within(values: Vector, name: str, margin: float) -> int:
     return int(np.flatnonzero(np.append(losses[:-1] <= losses[-1] + margin, True))[0])
 
 
-def allowing_for_choice(
-    task: Task, rows: Indices, candidates: Sequence[Predictions], name: str, margin: float, rng: np.random.Generator
-) -> dict[str, Estimate]:
-    """The measures of whichever candidate `smallest_within` picks, from their predictions of the same held-out `rows`.
+def correct_for_choice(
+    task: Task, rows: Indices, candidates: Sequence[Predictions], chosen: int, name: str, margin: float, rng: Generator
+) -> dict[str, float]:
+    """What to add to each measure of the candidate that `smallest_within` chose, to take out the luck of the choice.
 
-    The pick is made again on bootstrap samples of the units, and judged on the units left out (Tsamardinos, Greasidou
-    and Borboudakis 2018). Those are about a third, so the interval is wide.
+    The candidates predict the same held-out `rows`. The choice is made again on bootstrap samples of the units, and
+    judged on the units left out (Tsamardinos, Greasidou and Borboudakis 2018).
     """
     unit, y, judged = np.unique(task.units[rows], return_inverse=True)[1], task.outcome.take(rows), []
     for _ in range(RESAMPLES):
@@ -38,8 +38,8 @@ def allowing_for_choice(
             seen = y.take(drawn)
             values = np.array([measures_of(y)[name].of(seen, candidate.take(drawn)) for candidate in candidates], float)
             judged.append(measured(y.take(left), candidates[smallest_within(values, name, margin)].take(left)))
-    table = pd.DataFrame(judged, dtype=float).dropna(axis="columns", how="all")
-    return {name: Estimate(float(column.mean()), *column.quantile([0.025, 0.975])) for name, column in table.items()}
+    naive = pd.Series(measured(y, candidates[chosen]), dtype=float)
+    return (pd.DataFrame(judged, dtype=float).mean() - naive).dropna().to_dict()
 
 
 def stand_ins(values: Matrix, members: Indices) -> list[list[tuple[int, float]]]:

@@ -23,9 +23,10 @@ PREFIX = "evaluate-"
 
 PANEL_SIZES = (1, 2, 3, 5, 10, 20, 50, 100)
 
-MOST_SPLITS = 100
-FEWER_SPLITS = ((3000, 15_000_000, 10), (400, 2_000_000, 25), (200, 200_000, 50))
-"""From this many samples, or values, the number of splits. With 50, an interval is 3% wider than with 100."""
+MOST_SPLITS = 50
+"""Twice as many would narrow an interval by 3%, and half as many widen it by 6%."""
+FEWER_SPLITS = ((3000, 15_000_000, 10), (400, 2_000_000, 25))
+"""From this many samples, or values, the number of splits."""
 
 
 class Key(NamedTuple):

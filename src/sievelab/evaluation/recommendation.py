@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sievelab.evaluation.judging import Judge, Scores
-from sievelab.evaluation.panel import allowing_for_choice, smallest_within, stand_ins
+from sievelab.evaluation.panel import correct_for_choice, smallest_within, stand_ins
 from sievelab.evaluation.plan import PANELS, Key
 from sievelab.evaluation.predictions import pooled
 from sievelab.evaluation.results import Results
@@ -38,29 +38,28 @@ def recommend(
 ) -> Recommendation:
     """The first of the candidates that is within the margin of the last."""
     plan, task, told = results.plan, results.task.own(), judge.yardstick.told
-    key = list(candidates)[
-        smallest_within(np.array([np.nanmean(own[told]) for own in candidates.values()]), told, judge.margin)
-    ]
+    chosen = smallest_within(np.array([np.nanmean(own[told]) for own in candidates.values()]), told, judge.margin)
+    key, corrections = list(candidates)[chosen], {}
     if len(candidates) > 1:
         (rows, *_), predictions = zip(*(pooled(results.fits[key]) for key in candidates), strict=True)
-        performance = allowing_for_choice(results.task, rows, predictions, told, judge.margin, rng)
-    else:
-        performance = {}
-    # Resampling stored predictions leaves out how much the models vary, which the interval over the splits has.
-    for name in (name for name in candidates[key] if name in MEASURES):
-        plain = judge.level(name, candidates[key])
-        if not np.isnan(plain.value):
-            own = performance.get(name, plain)
-            low, high = np.clip(
-                [own.value + plain.low - plain.value, own.value + plain.high - plain.value], *MEASURES[name].range
-            )
-            performance[name] = Estimate(own.value, min(own.low, float(low)), max(own.high, float(high)))
+        corrections = correct_for_choice(results.task, rows, predictions, chosen, told, judge.margin, rng)
+    performance = {
+        name: _corrected(name, plain, corrections.get(name, 0.0))
+        for name in candidates[key]
+        if name in MEASURES and not np.isnan((plain := judge.level(name, candidates[key])).value)
+    }
     size, spec = key.size, plan.arms[PANELS.of_blocks(key.blocks) if key.size else key].spec
     pipeline = (replace(spec, size_rule=size) if size else spec).build()
     with watch_solvers(f"the recommended model failed on all the samples of {task.name}"):
         fitted = pipeline.fit(task, generator(plan.seed, "method"))
     members = _members(results, key, fitted) if size else pd.DataFrame(index=[])
     return Recommendation(key, size, len(candidates) > 1, performance, pipeline, fitted, members)
+
+
+def _corrected(name: str, plain: Estimate, correction: float) -> Estimate:
+    """The correction is itself uncertain, so the interval holds those with and without it."""
+    moved = [plain.value + correction, plain.low + min(correction, 0), plain.high + max(correction, 0)]
+    return Estimate(*np.clip(moved, *MEASURES[name].range).tolist())
 
 
 def _members(results: Results, key: Key, fitted: FittedPipeline) -> pd.DataFrame:

@@ -68,10 +68,13 @@ def over_splits(
 ) -> Estimate:
     """A measure's mean over splits whose test part is `ratio` times the training part.
 
+    The interval is for the model that is fitted on all the samples, on new ones from the same source: see `Reach`.
     Splits that all agree would give an interval of no width, so none is narrower than the binomial one for the number
     of independent `units`, of which `counts` hold each class.
     """
-    return _widened(overlap_interval(values, ratio, level), MEASURES[name], counts, units, level)
+    measure = MEASURES[name]
+    reach = measure.reach if measure.better == "above" else measure.reach[::-1]
+    return _widened(overlap_interval(values, ratio, level).stretch(*reach), measure, counts, units, level)
 
 
 def _widened(own: Estimate, measure: Measure, counts: Sequence[int], units: int, level: float) -> Estimate:

@@ -23,6 +23,11 @@ class Estimate:
     def columns(self, name: str) -> dict[str, float]:
         return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
 
+    def stretch(self, below: float, above: float) -> "Estimate":
+        """With each end that many times as far from the value."""
+        value = self.value
+        return Estimate(value, value - below * (value - self.low), value + above * (self.high - value))
+
 
 def mean_interval(values: ArrayLike, level: float = 0.95) -> Estimate:
     """Student's t interval for the mean of independent replicates. Missing values (NaN) are left out.

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from sievelab.arrays import Data, Labels, Vector, constant_columns, squared_norms
-from sievelab.resampling.measures.measure import Measure, PrimaryMeasures
+from sievelab.resampling.measures.measure import COUNTED, RANKED, Measure, PrimaryMeasures
 from sievelab.task.outcomes import Classes
 from sievelab.task.predictions import Predictions
 
@@ -72,6 +72,7 @@ MEASURES = {
         lambda y, p: np.count_nonzero(p.codes != y.codes) / y.codes.size,
         trials=sum,
         percent=True,
+        reach=COUNTED,
         meaning="The share of samples that are classified wrongly.",
     ),
     "balanced_error": Measure(
@@ -79,6 +80,7 @@ MEASURES = {
         _balanced_error,
         trials=_balanced_count,
         percent=True,
+        reach=COUNTED,
         meaning="The error if the classes were equally common.",
     ),
     "sensitivity": Measure(
@@ -87,6 +89,7 @@ MEASURES = {
         "above",
         trials=lambda n: n[1],
         percent=True,
+        reach=COUNTED,
         only="binary",
         meaning="The share of {1} samples that are recognised.",
     ),
@@ -96,6 +99,7 @@ MEASURES = {
         "above",
         trials=lambda n: n[0],
         percent=True,
+        reach=COUNTED,
         only="binary",
         meaning="The share of {0} samples that are recognised.",
     ),
@@ -104,6 +108,7 @@ MEASURES = {
         _auc,
         "above",
         chance=0.5,
+        reach=RANKED,
         trials=_balanced_count,
         meaning="How well the scores separate the classes: 0.5 is a guess, and 1 perfect.",
     ),

@@ -4,7 +4,7 @@ import numpy as np
 
 from sievelab.arrays import Data
 from sievelab.methods.standardize import standardize
-from sievelab.resampling.measures.measure import Measure, PrimaryMeasures, signed_effects
+from sievelab.resampling.measures.measure import EXPLAINED, Measure, PrimaryMeasures, signed_effects
 from sievelab.task.outcomes import Continuous
 from sievelab.task.predictions import Predictions
 
@@ -30,6 +30,7 @@ MEASURES = {
         "above",
         (-np.inf, 1),
         0,
+        reach=EXPLAINED,
         meaning="The share of the variance that is predicted: 0 is a guess, and 1 perfect.",
     ),
     "rmse": Measure("RMSE", lambda y, p: _squared_error(y, p) ** 0.5, range=(0, np.inf)),
@@ -41,7 +42,7 @@ MEASURES = {
     ),
     "mse": Measure("MSE", _squared_error, range=(0, np.inf)),
     "correlation": Measure(
-        "Correlation", _correlation, "above", (-1, 1), 0, meaning="Of predicted with observed values."
+        "Correlation", _correlation, "above", (-1, 1), 0, reach=EXPLAINED, meaning="Of predicted with observed values."
     ),
 }
 

@@ -2,13 +2,30 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from sievelab.arrays import Vector
 from sievelab.task.outcomes import Kind
 from sievelab.task.predictions import Predictions
+
+
+class Reach(NamedTuple):
+    """How many times as far as Nadeau and Bengio's interval over splits one must reach, to hold the performance of the
+    model that is then fitted on all the samples.
+
+    Splits of one table hide part of its luck, since samples that flatter a test are lacking from that split's training.
+    The last model also has more samples to learn from, so the better side reaches further. The factors were found on
+    simulated tables of 50 to 120 samples, apart from those on which `make verdict` checks them.
+    """
+
+    worse: float
+    better: float
+
+
+COUNTED, RANKED, SQUARED, EXPLAINED = Reach(1.05, 1.15), Reach(1.15, 1.4), Reach(1.45, 1.55), Reach(1.25, 2.0)
+"""For a share of errors, a share of pairs in order, a mean loss, and a share of the variance."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +44,7 @@ class Measure:
     """The one kind of its outcome that it suits, if not all."""
     meaning: str = ""
     """For the report's summary, which shows only the measures that have one. {0} and {1} are two classes' names."""
+    reach: Reach = SQUARED
 
     @property
     def noun(self) -> str:

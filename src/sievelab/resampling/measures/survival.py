@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from sievelab.arrays import Data, dense
-from sievelab.resampling.measures.measure import Measure, PrimaryMeasures, signed_effects
+from sievelab.resampling.measures.measure import RANKED, Measure, PrimaryMeasures, signed_effects
 from sievelab.stats.survival import brier_at, concordance
 from sievelab.task.outcomes import Survival
 from sievelab.task.predictions import Predictions
@@ -27,9 +27,10 @@ MEASURES = {
         _concordance(False),
         "above",
         chance=0.5,
+        reach=RANKED,
         meaning="How often, of two samples, that with the earlier event is given the higher risk: 0.5 is a guess.",
     ),
-    "uno_concordance": Measure("Uno's concordance", _concordance(True), "above", chance=0.5),
+    "uno_concordance": Measure("Uno's concordance", _concordance(True), "above", chance=0.5, reach=RANKED),
 }
 
 
