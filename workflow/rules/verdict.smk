@@ -1,11 +1,15 @@
-# How often `evaluate` answers wrongly, on simulated tables with exact risks.
+# How often `evaluate` answers wrongly, on tables whose truth is known.
 from sievelab.studies.verdict.settings import VerdictSettings
 
 VERDICT = EXPERIMENTS.add_study(VerdictSettings)
+VERDICT_CODE = [
+    f"sievelab.{name}" for name in ("learners.adaptive", "learners.ridge", "methods.forward", "methods.moderated")
+]
 
 
 rule verdict_simulate:
     input:
+        status=lambda wildcards: [status_of(entry) for entry in VERDICT.settings.verdict.cells[wildcards.cell].entries],
         ledger=checked("verdict_simulate"),
     output:
         tables=f"{JOBS}/verdict/{{cell}}/{{replicate}}.parquet",
@@ -18,7 +22,7 @@ rule verdict_simulate:
     resources:
         **reserve(mem_mb=1000, runtime=30),
     params:
-        **script("verdict_simulate.py", "sievelab.learners.adaptive", "sievelab.learners.ridge", "sievelab.methods.pc"),
+        **script("verdict_simulate.py", *VERDICT_CODE),
         cell=lambda wildcards: as_json(VERDICT.settings.verdict.described[wildcards.cell]),
         test_fraction=VERDICT.lookup("evaluation.test_fraction"),
         margin=VERDICT.lookup("evaluation.margin"),
@@ -26,7 +30,7 @@ rule verdict_simulate:
     shell:
         "{params.script} --name {wildcards.cell:q} --cell {params.cell:q} --tables {wildcards.replicate}"
         " --seed {params.seed} --test-fraction {params.test_fraction} --margin {params.margin}"
-        " --out {output.tables:q} 2> {log:q}"
+        " --status {input.status:q} --out {output.tables:q} 2> {log:q}"
 
 
 use rule tabulate as tabulate_verdict with:
@@ -67,5 +71,5 @@ rule verdict_section:
         " --rates {output.rates:q} --out {output.section:q} 2> {log:q}"
 
 
-TITLES[(rules.verdict_section.output.section,)] = "The verdict of evaluate, in simulation"
+TITLES[(rules.verdict_section.output.section,)] = "The verdict of evaluate, against the truth"
 contribute("verdict", VERDICT, rules.verdict_section.output.section, [rules.verdict_section.output.rates])

@@ -11,10 +11,11 @@ ANSWERS = {"helps": 0.1, "hurts": 0.2, "no_gain": 0.3, "cannot_tell": 0.4}
 
 
 def rates(cell, **columns):
-    tables = {f"{name}{part}": 0.0 for name in INTERVALS for part in ("_low", "_high", "_exact")}
+    tables = {f"{name}{part}": 0.0 for name in INTERVALS for part in ("", "_low", "_high", "_exact")}
     answers = {"signal": ["yes"] * 7 + ["no"] * 93, "selection": np.repeat(list(ANSWERS), [10, 20, 30, 40])}
-    frame = pd.DataFrame(tables | answers | {"cell": "c", "skill_exact": 0.0} | columns)
-    return rate_table(frame, {"c": cell}, 0.03).set_index("quantity")
+    others = dict.fromkeys(["skill_exact", "error", "error_exact", "naive", "false_features"], 0.0)
+    frame = pd.DataFrame(tables | answers | others | {"cell": "c", "withheld": False} | columns)
+    return rate_table(frame, {"c": cell}, 0.03).query("cell == 'c'").set_index("quantity")
 
 
 @pytest.mark.parametrize(
@@ -42,18 +43,13 @@ def test_power_is_a_claim_only_at_ten_points():
     assert pd.isna(rates(Cell(m=5), gain_exact=0.05).loc["helps", "verdict"])
 
 
-def test_coverage_is_of_the_expected_measure_and_not_of_a_tables_own():
+def test_coverage_is_of_each_tables_own_model():
     own = 0.3 + np.resize([0.1, -0.1, 0, 0], 100)
-    found = rates(Cell(m=5), error_exact=own, error_low=own - 0.05, error_high=own + 0.05)
-    assert found["value"][["coverage_error", "coverage_own_error"]].tolist() == [0.5, 1]
+    found = rates(Cell(m=5), risk=0.3, risk_exact=own, risk_low=0.25, risk_high=0.35)["value"]
+    assert found[["coverage_risk", "width_risk", "excess_risk"]].tolist() == pytest.approx([0.5, 0.1, 0.5])
 
 
-def test_a_panel_is_set_against_the_truth_of_the_size_that_was_chosen():
-    choice, luck = np.resize([0, 1], 100), np.resize([0.02, -0.02], 100)
-    truth = np.array([0.2, 0.3])[choice]
-    quoted = {"quoted": truth, "quoted_low": truth - 0.02, "quoted_high": truth + 0.02}
-    naive = {name.replace("quoted", "naive"): values - 0.03 for name, values in quoted.items()}
-    exact = [np.array([0.2 - shift, 0.3 + shift]) for shift in luck]
-    found = rates(Cell(m=5, panels=[1]), choice=choice, candidates_exact=exact, **quoted, **naive)["value"]
-    assert found[["bias_naive", "bias_quoted", "bias_own_quoted"]].tolist() == pytest.approx([-0.03, 0, 0.02])
-    assert found[["coverage_naive", "coverage_quoted"]].tolist() == [0, 1]
+def test_withholding_is_a_fault_only_on_clean_tables():
+    withheld = np.arange(100) < 30
+    assert rates(Cell(m=5), withheld=withheld).loc["withheld", ["value", "verdict"]].tolist() == [0.3, "fails"]
+    assert pd.isna(rates(Cell(flaw="nested_batch"), withheld=withheld).loc["withheld", "verdict"])

@@ -1,69 +1,79 @@
 import numpy as np
 import pytest
 from pydantic import ValidationError
+from scipy import stats
 
 import sievelab
-from sievelab.learners.parts.model import Model
-from sievelab.resampling.measures import measured
 from sievelab.resampling.seeds import derive_seed, generator
-from sievelab.studies.verdict.populations import SHARED, Population
+from sievelab.studies.verdict.populations import SHARED, draw_from_set, simulate
 from sievelab.studies.verdict.settings import Cell
-from sievelab.studies.verdict.trials import judged_tables
-from sievelab.task.outcomes.classes import Logistic
-from sievelab.task.outcomes.continuous import Identity
+from sievelab.studies.verdict.trials import as_frame, judged_tables
 
 
-@pytest.mark.parametrize(
-    "settings",
-    [{}, {"scenario": "chains"}, {"shares": [0.8, 0.2]}, {"replicates": 2}, {"outcome": "continuous"}],
-    ids=str,
-)
-def test_closed_forms_match_a_large_sample(settings):
-    population = Population(Cell(m=3, delta=0.5, features=6, samples=100_000, **settings))
-    rng = np.random.default_rng(0)
-    link = Identity(1.0) if "outcome" in settings else Logistic()
-    model, table = Model(population.scenario.mean + 0.3 * rng.standard_normal(6), -0.4, link), population.table(rng)
-    exact = population.exact(model, population.fresh(rng))
-    assert len(exact) == 3
-    assert exact == pytest.approx(measured(table.outcome, model.predict(table.X), list(exact)), rel=0.01, abs=0.005)
+def judge(**settings):
+    (row,) = judged_tables("cell", Cell(**{"samples": 60, "features": 60, "splits": 4} | settings), [0], 1, {})
+    return row
 
 
 def test_replicates_share_their_class_and_much_of_their_noise():
-    table = Population(Cell(m=0, replicates=2)).table(np.random.default_rng(0))
-    assert table.groups[::2] == table.groups[1::2] and table.units_by_class == [25, 25]
+    table = simulate(Cell(replicates=2), np.random.default_rng(0)).table
+    assert table.sample_info["donor"][::2] == table.sample_info["donor"][1::2]
+    assert (table.y[::2] == table.y[1::2]).all()
     assert np.corrcoef(table.X[::2].ravel(), table.X[1::2].ravel())[0, 1] == pytest.approx(SHARED, abs=0.02)
 
 
-def test_a_table_gets_the_answer_of_evaluate():
+def test_a_real_sets_fresh_samples_are_the_rest():
+    whole = simulate(Cell(samples=300, features=2), np.random.default_rng(0)).table
+    draw = draw_from_set(whole, 100, np.random.default_rng(0))
+    assert draw.table.units_by_class == [50, 50]
+    assert sorted(draw.table.sample_ids + draw.fresh.sample_ids) == sorted(whole.sample_ids)
+
+
+def test_a_table_gets_the_answer_of_evaluate_and_the_truth_of_its_model():
     cell, seed = Cell(m=2, delta=0.9, samples=40, features=30, splits=3), derive_seed(7, "verdict", "cell", 4)
-    (row,) = judged_tables("cell", cell, [4], {"seed": 7})
-    table = Population(cell).table(generator(seed, "table"))
-    labels = np.array(table.classes)[table.outcome.codes]
-    options = {"positive": "c1", "methods": ["none"], "normalize": "none", "splits": 3, "seed": seed}
-    result = sievelab.evaluate(table.X, labels, progress=False, **options)
-    adaptive = result.performance.set_index("learner").loc["adaptive"]
+    (row,) = judged_tables("cell", cell, [4], 7, {})
+    draw = simulate(cell, generator(seed, "table"))
+    frame, flags = as_frame(draw.table)
+    result = sievelab.evaluate(frame, flags.pop("label"), progress=False, cores=1, splits=3, seed=seed, **flags)
     assert (row["signal"], row["selection"]) == (result.answer["signal"], result.answer["selection"])
-    assert [row["error"], row["auc_low"], row["brier_high"]] == pytest.approx(
-        adaptive[["risk", "auc_low", "brier_high"]].tolist()
-    )
+    quoted = result.answer["model"]["performance"]
+    assert [row["error"], row["auc_low"]] == pytest.approx([quoted["risk"]["value"], quoted["auc"]["low"]])
+    fresh = as_frame(draw.fresh)[0]
+    assert row["error_exact"] == pytest.approx(np.mean(result.model.predict(fresh) != fresh["outcome"]))
+
+
+def test_the_truth_of_a_single_marker_is_its_closed_form():
+    row = judge(m=1, delta=1.5, panels=[1])
+    assert row["size"] == 1 and row["auc_exact"] == pytest.approx(stats.norm.cdf(3 / 2**0.5), abs=0.01)
 
 
 @pytest.mark.parametrize(
     "settings", [{}, {"shares": [0.4, 0.3, 0.3]}, {"outcome": "continuous"}, {"outcome": "survival"}], ids=str
 )
 def test_strong_sparse_signal_is_a_true_gain_for_every_outcome(settings):
-    (row,) = judged_tables("cell", Cell(m=1, delta=1.5, samples=60, features=100, splits=2, **settings), [0], {})
-    assert row["gain_exact"] > 0.05 and row["skill_exact"] > 0.1 and row["auc_exact"] > 0.7
-
-
-def test_a_panel_is_measured_on_its_own_features():
-    cell = Cell(scenario="chains", m=1, delta=1.5, samples=60, features=40, splits=3, panels=[1])
-    (row,) = judged_tables("cell", cell, [0], {})
-    assert row["candidates_exact"][0] == pytest.approx(0.067, abs=0.02)  # Φ(-1.5)
+    row = judge(m=1, delta=1.5, features=100, splits=2, panels=[1], **settings)
+    assert row["gain_exact"] > 0.05 and row["skill_exact"] > 0.1
 
 
 @pytest.mark.parametrize(
-    "settings", [{"shares": [0.5, 0.4]}, {"replicates": 3}, {"features": 4}, {"replicates": 2, "outcome": "survival"}]
+    ("settings", "flags"),
+    [
+        ({"flaw": "depth", "assay": "counts", "features": 300}, {"normalize": "none"}),
+        ({"flaw": "batch"}, {"batch": "none"}),
+        ({"flaw": "nested_batch"}, {"batch": "none"}),
+        ({"flaw": "copy"}, {"keep": ["G60"]}),
+        ({"replicates": 4, "shown_by": "ids", "samples": 100}, {"group": "none"}),
+    ],
+    ids=str,
+)
+def test_a_flaw_misleads_only_where_its_default_is_turned_off(settings, flags):
+    cell = Cell(**{"samples": 60, "features": 60, "splits": 8, "panels": [1]} | settings)
+    default, misled = (next(judged_tables("cell", cell, [0], 1, options)) for options in ({}, flags))
+    assert default.get("signal") != "yes" and misled["signal"] == "yes"
+
+
+@pytest.mark.parametrize(
+    "settings", [{"shares": [0.5, 0.4]}, {"replicates": 3}, {"features": 4}, {"flaw": "bad"}, {"set": "none"}]
 )
 def test_an_impossible_cell_is_refused(settings):
     with pytest.raises(ValidationError):

@@ -4,18 +4,23 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from sievelab.datasets.atlas import declarations
 from sievelab.evaluation.settings import EvaluateSettings
 from sievelab.runtime.experiment import chunked, span
 from sievelab.runtime.sections import Count, Distinct, Fraction, Name, Positive, Section, Whole
 from sievelab.simulation.chains import Chains
 from sievelab.simulation.independent import Independent
 from sievelab.simulation.scenario import GaussianScenario
+from sievelab.studies.verdict.flaws import ASSAYS, FLAWS, MISLEADING, WITH_SIGNAL
 
 Splits = Annotated[Count, Field(ge=2)]
 
+ALL = "all"
+"""In place of a cell's name: the tables of every cell together."""
+
 
 class Cell(Section):
-    m: Whole
+    m: Whole = 0
     delta: Positive = 1.0
     scenario: Literal["independent", "chains"] = "independent"
     outcome: Literal["classes", "continuous", "survival"] = "classes"
@@ -23,8 +28,26 @@ class Cell(Section):
     samples: Annotated[Count, Field(ge=20)] = 100
     features: Count = 500
     replicates: Count = 1
+    shown_by: Literal["column", "ids", "values"] = "column"
+    assay: str = "logs"
+    flaw: str | None = None
+    set: Name | None = None
     panels: Distinct[Count] | None = None
     splits: Splits | None = None
+
+    @property
+    def entries(self) -> list[str]:
+        """What it needs of the catalogue."""
+        return [declarations()[self.set].entry] if self.set else []
+
+    @property
+    def has_signal(self) -> bool:
+        return bool(self.m or self.set or self.flaw in WITH_SIGNAL)
+
+    @property
+    def is_clean(self) -> bool:
+        """Whether it would be wrong to withhold the answer."""
+        return self.flaw not in MISLEADING and self.shown_by != "values"
 
     def distribution(self) -> GaussianScenario:
         return (Chains if self.scenario == "chains" else Independent)(self.m, self.features, delta=self.delta)
@@ -34,15 +57,18 @@ class Cell(Section):
         self.distribution()
         if abs(sum(self.shares) - 1) > 1e-6:
             raise ValueError("shares must add up to 1")
-        if self.samples % self.replicates or (self.replicates > 1 and self.outcome != "classes"):
-            raise ValueError("replicates must divide samples, and the outcome must then be classes")
+        if self.samples % self.replicates:
+            raise ValueError("replicates must divide samples")
+        for key, known in {"assay": ASSAYS, "flaw": FLAWS, "set": declarations() if self.set else {}}.items():
+            if (name := getattr(self, key)) and name not in known:
+                raise ValueError(f"there is no {key} {name!r}; known: {', '.join(known)}")
         return self
 
 
 class VerdictStudy(Section):
     tables: Annotated[Count, Field(ge=2)]
     tables_per_job: Count | None
-    splits: Splits
+    splits: Splits | None
     only: Distinct[Name] | None
     cells: dict[Name, Cell]
 
@@ -63,6 +89,8 @@ class VerdictStudy(Section):
 
     @model_validator(mode="after")
     def _known(self) -> Self:
+        if ALL in self.cells:
+            raise ValueError(f"no cell may be named {ALL!r}, which stands for them together")
         if unknown := set(self.only or ()) - self.cells.keys():
             raise ValueError(f"there is no cell {min(unknown)!r}; known: {', '.join(self.cells)}")
         return self

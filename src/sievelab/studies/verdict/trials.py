@@ -1,117 +1,127 @@
-"""One simulated table, put through the splits, fits and analysis of `evaluate`, beside its models' exact measures."""
+"""One table, put through `evaluate` with no flags but the outcome's, beside what its models do on fresh samples."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from sievelab.errors import SievelabError
-from sievelab.evaluation.account import Account
 from sievelab.evaluation.analysis import Analysis
-from sievelab.evaluation.feature_tests import FeatureTests
-from sievelab.evaluation.plan import ADAPTIVE, GUESS, PANELS, RIDGE, Key, Plan
+from sievelab.evaluation.api import OPTIONS
+from sievelab.evaluation.feature_tests import run_feature_tests
+from sievelab.evaluation.inputs import Inputs
+from sievelab.evaluation.plan import ADAPTIVE, GUESS, PANELS, RIDGE, Key
 from sievelab.evaluation.results import Results
-from sievelab.evaluation.settings import configure
-from sievelab.pipeline.preprocessing import Steps
+from sievelab.evaluation.run import Run
+from sievelab.pipeline.fitted import FittedPipeline
 from sievelab.resampling.arms import Arm
 from sievelab.resampling.fits import Row
-from sievelab.resampling.measures import MEASURES
+from sievelab.resampling.measures import MEASURES, measured
 from sievelab.resampling.resample import resample
 from sievelab.resampling.seeds import derive_seed, generator
-from sievelab.studies.verdict.populations import Population
+from sievelab.studies.verdict.populations import Draw, draw_from_set, simulate
 from sievelab.studies.verdict.settings import Cell
-from sievelab.task.outcomes import OUTCOMES
+from sievelab.task.outcomes import Survival
+from sievelab.task.task import Task
 
-MEASURED_SPLITS = 5
-"""How many of a table's splits have their models measured exactly. They share most samples, so more add little."""
-
-INTERVALS = ("error", "gain", "auc", "brier")
-"""Named as for classes. For another outcome they hold the measures that are primary in their place."""
+INTERVALS = ("gain", *MEASURES)
+"""The gain of `adaptive` over ridge, and each measure of the delivered model."""
 
 SCHEMA = pa.schema(
     [
         ("cell", pa.string()),
         ("table", pa.int64()),
+        ("withheld", pa.bool_()),
         *((name, pa.string()) for name in ("signal", "selection")),
+        ("size", pa.int64()),
+        *((name, pa.float64()) for name in ("error", "naive", "error_exact", "skill_exact", "false_features")),
         *((f"{name}{part}", pa.float64()) for name in INTERVALS for part in ("", "_low", "_high", "_exact")),
-        ("skill_exact", pa.float64()),
-        *((name, pa.int64()) for name in ("size", "choice")),
-        *((f"{name}{part}", pa.float64()) for name in ("naive", "quoted") for part in ("", "_low", "_high")),
-        ("candidates_exact", pa.list_(pa.float64())),
     ]
 )
 
-Exact = Mapping[Key, Mapping[str, float]]
 
-
-def judged_tables(name: str, cell: Cell, numbers: Sequence[int], config: Mapping[str, Any]) -> Iterator[Row]:
-    """A row of `SCHEMA` for each table. `config` is what `evaluate` would be given."""
-    flags = {"outcome": cell.outcome} | {column: column for column in OUTCOMES[cell.outcome].implied_by}
-    flags |= {"normalize": "none", "impute": "mean"}  # A model's exact error follows from its weights on plain values.
-    population, settings = Population(cell), configure(name, name, flags | {"splits": cell.splits}, config)
-    arms = _arms(Plan(name, settings), cell)
+def judged_tables(
+    name: str, cell: Cell, numbers: Sequence[int], seed: int, options: Mapping[str, Any], real: Task | None = None
+) -> Iterator[Row]:
+    """A row of `SCHEMA` for each table. `options` are given to `evaluate`, and `real` is the cell's set, if any."""
     for number in numbers:
-        seed = derive_seed(settings.seed, "verdict", name, number)
-        analysis, exact = _evaluate(Plan(name, settings.model_copy(update={"seed": seed})), arms, population)
+        own_seed = derive_seed(seed, "verdict", name, number)
+        rng = generator(own_seed, "table")
+        draw = draw_from_set(real, cell.samples, rng) if real else simulate(cell, rng)
+        frame, flags = as_frame(draw.table)
+        run = Run.read(Inputs.of(frame, {}, {**flags, **options, "splits": cell.splits, "seed": own_seed}, OPTIONS))
+        row = {"cell": name, "table": number, "withheld": bool(run.account.faults)}
+        if run.account.faults:
+            yield row
+            continue
+        analysis = _analyse(run, cell)
         if analysis.failures:
             raise SievelabError(f"cell {name}, table {number}: a fit {next(iter(analysis.failures.values()))}")
-        yield {"cell": name, "table": number} | _answers(analysis, exact) | _panel(analysis, exact)
+        yield row | _answers(analysis, draw)
 
 
-def _arms(plan: Plan, cell: Cell) -> dict[Key, Arm]:
-    """Those that the answers rest on, of all that `evaluate` fits."""
-    sizes = sorted({min(size, cell.features) for size in cell.panels or ()})
-    panels = {PANELS: replace(plan.arms[PANELS], sizes=sizes)} if sizes else {}
-    return {key: plan.arms[key] for key in (ADAPTIVE, RIDGE, GUESS)} | panels
+def as_frame(task: Task) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """The table as a user would hold it, and the flags that name its outcome."""
+    outcome, flags = task.outcome.as_table()
+    return pd.DataFrame(task.X, task.sample_ids, task.feature_names).assign(**outcome, **task.sample_info), flags
 
 
-def _evaluate(plan: Plan, arms: Mapping[Key, Arm], population: Population) -> tuple[Analysis, Exact]:
-    task, fresh = population.table(generator(plan.seed, "table")), population.fresh(generator(plan.seed, "fresh"))
-    plan, exact = plan.on(task), defaultdict(list)
-    results = Results(plan, task, Account.of(task, Steps(**plan.steps)), FeatureTests())
-    for _, by_arm in resample(plan.trials(), list(arms.values())):
-        for key, fit in ((key, fit) for key, fits in zip(arms, by_arm, strict=True) for fit in fits):
-            results.add(key, fit)
-            if fit.record["split"] < MEASURED_SPLITS and fit.linear:
-                weights = np.zeros((task.X.shape[1], *fit.linear.weights.shape[1:]))
-                weights[fit.features] = fit.linear.weights
-                own = Key.of_panel(fit.cut) if fit.cut else key
-                exact[own].append(population.exact(replace(fit.linear, weights=weights), fresh))
-    means = {
-        key: {name: np.array([row[name] for row in rows], np.float64).sum().item() / len(rows) for name in rows[0]}
-        for key, rows in exact.items()
-    }
-    return Analysis(results), means
+def _analyse(run: Run, cell: Cell) -> Analysis:
+    """Only what the answer rests on is fitted: a panel is never delivered where no signal is found."""
+    plan, task = run.plan, run.plan.task
+    assert task
+    results = Results(plan, task, run.account, run_feature_tests(plan, task))
+
+    def fit(arms: Mapping[Key, Arm]) -> Analysis:
+        for _, by_arm in resample(plan.trials(), list(arms.values())):
+            for key, own in ((key, own) for key, fits in zip(arms, by_arm, strict=True) for own in fits):
+                results.add(key, own)
+        return Analysis(results)
+
+    analysis, panels = fit({key: plan.arms[key] for key in (ADAPTIVE, RIDGE, GUESS)}), plan.arms[PANELS]
+    sizes = sorted({min(size, task.X.shape[1]) for size in cell.panels or panels.sizes})
+    return fit({PANELS: replace(panels, sizes=sizes)}) if analysis.own_signal == "yes" else analysis
 
 
-def _answers(analysis: Analysis, exact: Exact) -> Row:
-    judge, yardstick, own = analysis.judge, analysis.judge.yardstick, exact[ADAPTIVE]
+def _answers(analysis: Analysis, draw: Draw) -> Row:
+    results, judge, delivered = analysis.results, analysis.judge, analysis.recommendation
+    assert delivered
+    told, proper, fresh = judge.yardstick.told, judge.yardstick.proper, _as_read(draw.fresh, results)
+
+    def on_fresh(fitted: FittedPipeline) -> dict[str, Any]:
+        return measured(fresh.outcome, fitted.predict(fresh))
+
+    adaptive, ridge, guess = (
+        on_fresh(results.plan.arms[key].spec.build().fit(results.task, generator(results.plan.seed, "method")))
+        for key in (ADAPTIVE, RIDGE, GUESS)
+    )
+    exact = on_fresh(delivered.fitted)
     row = {
         "signal": analysis.signal,
         "selection": analysis.selection.verdict,
+        "size": delivered.size,
+        "error": delivered.performance[told].value,
+        "naive": np.nanmean(analysis.scores[delivered.key][told]),
+        "error_exact": exact[told],
+        "skill_exact": 1 - adaptive[proper] / guess[proper],
         **analysis.selection.gain.columns("gain"),
+        "gain_exact": (ridge[told] - adaptive[told]) * (1 if MEASURES[told].better == "below" else -1),
     }
-    for column, name in {"error": yardstick.told, "auc": yardstick.signal, "brier": yardstick.proper}.items():
-        row |= judge.level(name, analysis.scores[ADAPTIVE]).columns(column) | {f"{column}_exact": own[name]}
-    sign = 1 if MEASURES[yardstick.told].better == "below" else -1
-    return row | {
-        "gain_exact": sign * (exact[RIDGE][yardstick.told] - own[yardstick.told]),
-        "skill_exact": 1 - own[yardstick.proper] / exact[GUESS][yardstick.proper],
-    }
+    for name, estimate in delivered.performance.items():
+        row |= estimate.columns(name) | {f"{name}_exact": exact[name]}
+    if draw.true is not None:
+        false = ~analysis.differences["feature"].isin(np.array(draw.table.feature_names)[draw.true])
+        row["false_features"] = false.sum() / max(false.size, 1)
+    return row
 
 
-def _panel(analysis: Analysis, exact: Exact) -> Row:
-    """The recommended model's error as it is quoted, and as the splits that chose it give it."""
-    if not (analysis.panel_keys and (recommended := analysis.recommendation)):
-        return {}
-    told, candidates = analysis.judge.yardstick.told, [*analysis.panel_keys, analysis.full]
-    return {
-        "size": recommended.size,
-        "choice": candidates.index(recommended.key),
-        **analysis.judge.level(told, analysis.scores[recommended.key]).columns("naive"),
-        **recommended.performance[told].columns("quoted"),
-        "candidates_exact": np.array([exact[key][told] for key in candidates]),
-    }
+def _as_read(fresh: Task, results: Results) -> Task:
+    """With the features, batches and horizon that `evaluate` settled on."""
+    task, batch = results.task, results.account.design.columns("batch")
+    place = {name: column for column, name in enumerate(fresh.feature_names)}
+    y = replace(fresh.outcome, horizon=task.outcome.horizon) if isinstance(task.outcome, Survival) else fresh.outcome
+    X = fresh.X[:, [place[name] for name in task.feature_names]]
+    return Task(X, y, batches=fresh.sample_info[batch[0]] if batch else None)
