@@ -50,7 +50,7 @@ def add_options(app: Sphinx, page: str, source: list[str]) -> None:
     """Give the reference a row for each option that is declared."""
     if page == REFERENCE:
         rows: dict[str, list[str]] = {}
-        for command in ("evaluate", "select", "fit", "predict"):
+        for command in ("evaluate", "select", "fit", "predict", "validate"):
             for declaration in import_module(f"sievelab.cli.{command}").OPTIONS:
                 for option in options_of(declaration):
                     rows.setdefault(f"`{flag_of(option)}` | {describe(option)}", []).append(command)

@@ -35,6 +35,7 @@ HOMES = {
     "evaluate": "sievelab.evaluation.api",
     "fit": "sievelab.evaluation.fitting",
     "read_dataset": "sievelab.datasets.reading",
+    "validate": "sievelab.evaluation.validation.api",
 }
 
 __all__ = sorted(HOMES)

@@ -19,6 +19,7 @@ COMMANDS = {
     "select": "fit one method on all the samples and write the features",
     "fit": "fit a model on all the samples and write it to a file",
     "predict": "label new samples, by a model file or after training on another file",
+    "validate": "test a model file on a labelled cohort",
     "example": "copy the example data and plug-ins into a folder",
     "run": "run the packaged workflow in this folder",
     "verify": "recompute a random sample of a results folder's rows",

@@ -13,11 +13,15 @@ from sievelab.evaluation.account import cautions_of
 from sievelab.evaluation.blocks import BlockVerdict, by_cost, judge_blocks
 from sievelab.evaluation.features import difference_table, discovery_table, frequency_table
 from sievelab.evaluation.judging import FURTHER_ALPHA, Comparison, Judge, Scores
+from sievelab.evaluation.learning_curve import LearningCurve, Point
+from sievelab.evaluation.new_data import find_batches
 from sievelab.evaluation.plan import ADAPTIVE, CLINICAL, COMBINED, GUESS, RIDGE, Key
-from sievelab.evaluation.predictions import miss_rates, prediction_table
+from sievelab.evaluation.predictions import first_predictions, miss_rates, prediction_table
 from sievelab.evaluation.preparation import describe_preparation
 from sievelab.evaluation.recommendation import Recommendation, recommend
 from sievelab.evaluation.results import Results
+from sievelab.evaluation.validation.study_size import Need, size_study
+from sievelab.evaluation.validation.validation import Validation
 from sievelab.evaluation.within_levels import WithinLevels, signal_within_levels
 from sievelab.pipeline.model_file import LockedModel
 from sievelab.pipeline.preprocessing import Steps
@@ -25,6 +29,8 @@ from sievelab.pipeline.step import Preparation
 from sievelab.reporting.style import method_order
 from sievelab.resampling.measures import PrimaryMeasures, measures_of, primary_measures
 from sievelab.resampling.seeds import generator
+from sievelab.stats.diagnostic import predictive_values
+from sievelab.stats.intervals import Estimate
 from sievelab.stats.stability import TOPS
 from sievelab.task.declarations import takes_of
 from sievelab.task.outcomes import Classes
@@ -36,7 +42,10 @@ class Analysis:
 
     @property
     def primary(self) -> PrimaryMeasures:
-        return primary_measures(self.results.task.outcome, self.results.plan.source.target.class_weight is not None)
+        plan = self.results.plan
+        return primary_measures(
+            self.results.task.outcome, bool(plan.source.target.class_weight or plan.operating_point.rate)
+        )
 
     @cached_property
     def judge(self) -> Judge:
@@ -165,7 +174,39 @@ class Analysis:
 
     @cached_property
     def model(self) -> LockedModel | None:
-        """The recommended model, with its estimated performance and the doubts about it."""
+        """The recommended model, with its estimated performance, that on any cohort, and the doubts about it."""
+        return replace(self.validation.model, validation=self.validation.record()) if self.validation else self._locked
+
+    @cached_property
+    def validation(self) -> Validation | None:
+        if not ((model := self._locked) and (cohort := self.results.labelled)):
+            return None
+        return Validation(model, replace(cohort, batches=find_batches(model, cohort.data, {})))
+
+    @cached_property
+    def predictive_values(self) -> dict[str, Estimate]:
+        """Of the recommended model in the splits, if a prevalence is given."""
+        if not ((prevalence := self.results.plan.options.prevalence) and (chosen := self.recommendation)):
+            return {}
+        return predictive_values(chosen.performance["sensitivity"], chosen.performance["specificity"], prevalence)
+
+    @cached_property
+    def study_size(self) -> dict[str, Need]:
+        """For a validation of the recommended model, if it has a signal to confirm."""
+        if not (self.recommendation and self.own_signal == "yes"):
+            return {}
+        rows, predictions = first_predictions(self.results.fits[self.shown])
+        return size_study(self.results.task.outcome.take(rows), predictions, self.results.plan.options.precision)
+
+    @cached_property
+    def learning_curve(self) -> LearningCurve | None:
+        if not self.results.smaller:
+            return None
+        samples = float(np.mean([fit.record["train"].size for fit in self.results.fits[self.full]]))
+        return LearningCurve(self.judge, self.results.smaller, Point(samples, self.scores[self.full]))
+
+    @cached_property
+    def _locked(self) -> LockedModel | None:
         if not (chosen := self.recommendation):
             return None
         account = self.results.account

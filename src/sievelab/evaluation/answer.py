@@ -16,6 +16,7 @@ ADDS = {"helps": "yes", "hurts": "no", "no_gain": "no", "cannot_tell": "cannot_t
 FIGURES = (
     *("measure", "margin", "majority_error", "gain", "proper_gain", "detectable_gain", "adaptive", "ridge", "cohort"),
     *("features_add", "features_that_differ", "model", "signal_by", "within_levels", "preparation", "blocks"),
+    *("validation", "operating_point", "learning_curve", "study_size"),
 )
 """The keys that are null where the answer is withheld."""
 
@@ -44,7 +45,11 @@ def _figures(analysis: Analysis) -> dict[str, Any]:
         "majority_error": results.account.majority_error,
         **{name: value for name, value in vars(analysis.selection).items() if name != "verdict"},
         **{key.learner: _measures(analysis.learners, key, "splits") for key in (ADAPTIVE, RIDGE)},
-        "cohort": _measures(analysis.learners, ADAPTIVE, "cohort") or None,
+        "cohort": analysis.validation and analysis.validation.measures,
+        "validation": analysis.validation and analysis.validation.answer(),
+        "operating_point": {**results.plan.operating_point.given, **analysis.predictive_values} or None,
+        "learning_curve": analysis.learning_curve and analysis.learning_curve.table().to_dict("records"),
+        "study_size": analysis.study_size or None,
         "features_add": clinical and {"answer": ADDS[clinical.verdict], "gain": clinical.gain},
         "features_that_differ": None if results.tests.problem else len(analysis.differences),
         "model": chosen
@@ -83,6 +88,8 @@ def plain(value: Any) -> Any:
         value = asdict(value)
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(plain, value))
     return (float(value) if math.isfinite(value) else None) if isinstance(value, float) else value
 
 

@@ -35,7 +35,7 @@ def name_columns(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, 
         names |= roles
     if ("label" in given) == ("event" in given):
         raise SievelabError("give either y, or both time and event")
-    covariates = _by_name(given.pop("covariates", {}))
+    covariates = by_name(given.pop("covariates", {}))
     for role, values in sorted(given.items()):
         own = values if isinstance(values, str) else getattr(values, "name", None)
         name = names.setdefault(role, str(own or ("y" if role == "label" else role)))
@@ -172,7 +172,7 @@ def _kind(column: pd.Series, name: str, reading: Mapping[str, Any]) -> Any:
     return next(named, "categorical" if isinstance(column.dtype, pd.CategoricalDtype) else None)
 
 
-def _by_name(covariates: Any) -> dict[str, Any]:
+def by_name(covariates: Any) -> dict[str, Any]:
     if isinstance(covariates, Mapping | pd.DataFrame):
         return {str(name): values for name, values in covariates.items()}
     if isinstance(covariates, str | pd.Series):

@@ -36,15 +36,15 @@ def on_splits(judge: Judge, scores: Mapping[Key, Scores], baseline: Key, togethe
 
 def on_cohort(task: Task, fits: Mapping[Key, Fit], baseline: Key, together: bool) -> pd.DataFrame:
     """Each measure with its interval. For classes, also an exact test of the errors against the baseline's."""
-    cohort, (level, paired), rows = task.cohort(), levels(len(fits), together), []
-    assert cohort
-    y, known = cohort.outcome, fits[baseline].predictions
-    groups = cohort.units if 1 < np.unique(cohort.units).size < cohort.y.size else None
+    (level, paired), rows = levels(len(fits), together), []
     for key, fit in fits.items():
+        y, units = task.outcome.take(fit.rows), np.unique(task.units[fit.rows], return_inverse=True)[1]
+        groups = units if 0 < units.max() < units.size - 1 else None
+        known = fits[baseline].predictions if fit.rows.size == fits[baseline].rows.size else None
         row: dict[str, Any] = {**key._asdict(), "size": fit.size}
         for name, estimate in performance(y, fit.predictions, groups, level).items() if fit.predictions else ():
             row |= estimate.columns(name)
-        if key != baseline and fit.predictions and known and cohort.classes:
+        if key != baseline and fit.predictions and known and task.classes:
             change = (fit.predictions.codes != y.strata).astype(int) - (known.codes != y.strata)
             p_value = _sign_flip_test(change if groups is None else np.bincount(groups, change).astype(int))
             row |= {"risk_change": change.mean(), "p_value": min(p_value * ALPHA / (1 - paired), 1.0)}

@@ -49,8 +49,8 @@ class Inputs:
         X, options = _one_or_several(X), _with_block_flags(options)
         if "test" in options:
             options["test"] = _one_or_several(options["test"])
-        if _is_names(X):
-            if held := [key for key in (*BY_SAMPLE, "test") if not _is_names(options.get(key, ""))]:
+        if is_names(X):
+            if held := [key for key in (*BY_SAMPLE, "test") if not is_names(options.get(key, ""))]:
                 raise SievelabError(f"{X}: is a file, so {held[0]} takes a name and not values.")
             options = with_atlas_set(
                 {"path": X if isinstance(X, dict) else Path(X), **options}, names_of(*declarations)
@@ -120,8 +120,8 @@ def _with_companions(path: Path) -> list[Path]:
 def _one_or_several(given: Any) -> Any:
     """Several files or tables as a dict by their blocks' names, and one as itself."""
     if not isinstance(given, Mapping):
-        return _one_or_several(name_files(given)) if isinstance(given, list | tuple) and _is_names(given) else given
-    if len(set(map(_is_names, given.values()))) != 1:
+        return _one_or_several(name_files(given)) if isinstance(given, list | tuple) and is_names(given) else given
+    if len(set(map(is_names, given.values()))) != 1:
         raise SievelabError("Give the blocks all as files, or all as tables in memory.")
     blocks = {str(name): table for name, table in given.items()}
     return blocks if len(blocks) > 1 else next(iter(blocks.values()))
@@ -135,6 +135,6 @@ def _with_block_flags(options: Mapping[str, Any]) -> dict[str, Any]:
     return rest | {"block": [*np.atleast_1d(rest.get("block", ())).tolist(), *entries]} if entries else rest
 
 
-def _is_names(given: Any) -> bool:
+def is_names(given: Any) -> bool:
     given = list(given.values()) if isinstance(given, dict) else given
     return all(isinstance(name, str | os.PathLike) for name in (given if isinstance(given, list | tuple) else [given]))

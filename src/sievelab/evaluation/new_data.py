@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from sievelab.options import NONE
 from sievelab.pipeline.model_file import LockedModel
 from sievelab.pipeline.outcomes import OutcomeOptions
 from sievelab.pipeline.tasks import sample_column
+from sievelab.storage.ledger import checksum
 
 
 def read_new_data(model: LockedModel, path: Files, options: Mapping[str, Any], further: Sequence[str] = ()) -> Dataset:
@@ -59,6 +61,12 @@ def outcome_options(model: LockedModel, options: Mapping[str, Any]) -> OutcomeOp
     given = {field.name: options.get(field.name) for field in fields(y.Options)}
     known = {name: model.layout.columns.get(name) if value is None else value for name, value in given.items()}
     return OutcomeOptions(outcome=y.family, **known) if all(known[name] for name in y.implied_by) else None
+
+
+def was_trained_on(model: LockedModel, path: Path) -> bool:
+    """The first of a model's files holds its training values."""
+    files = model.provenance.get("files") or [{}]
+    return path.is_file() and files[0].get("sha256") == checksum(path)
 
 
 def _batch_columns(model: LockedModel, options: Mapping[str, Any]) -> list[str]:

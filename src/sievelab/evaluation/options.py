@@ -63,6 +63,14 @@ class Protocol:
 
 
 @dataclass(frozen=True)
+class Planning:
+    title = "operating point"
+    precision: float = option(
+        0.05, "to size a validation study: the half-width wanted of the AUC, R² or concordance", "WIDTH", gt=0, lt=0.5
+    )
+
+
+@dataclass(frozen=True)
 class Selector:
     title = "models"
     method: str | None = option(None, "the selector: built in, such as pc or moderated, or from --configfile", "NAME")

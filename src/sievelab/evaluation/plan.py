@@ -16,6 +16,7 @@ from sievelab.runtime.experiment import SPLITS, Experiment, span
 from sievelab.runtime.pipelines import PAPER_SELECTORS, pipelines
 from sievelab.runtime.pipelines import learner as planned_learner
 from sievelab.task.declarations import mismatch
+from sievelab.task.outcomes import Outcome
 from sievelab.task.task import Task
 
 PREFIX = "evaluate-"
@@ -167,7 +168,12 @@ class Plan:
     def figures(self) -> Sequence[str]:
         """In the report's order."""
         of_selectors = ["methods"] * any(key.role == "selector" for key in self.selectors)
-        return ["samples", *self.source.target.outcome_type.figures, "sizes", "volcano", "panel", *of_selectors]
+        outcome, tested = (
+            self.source.target.outcome_type,
+            self.source.test or (self.task and self.task.held_out is not None),
+        )
+        of_cohort = cohort_figures(outcome) if tested else []
+        return ["samples", *of_cohort, *outcome.figures, "learning", "sizes", "volcano", "panel", *of_selectors]
 
     @property
     def predictors(self) -> str:
@@ -238,6 +244,11 @@ class Plan:
 
 def only_blocks(spec: PipelineSpec, blocks: Sequence[str]) -> PipelineSpec:
     return replace(spec, steps={**(spec.steps or {}), "only_blocks": tuple(blocks)})
+
+
+def cohort_figures(outcome: type[Outcome]) -> list[str]:
+    """A quantity has no risks to calibrate or to act on."""
+    return ["cohort"] + ["cohort_calibration", "cohort_decision"] * (not outcome.ordered)
 
 
 def source_plans(settings: EvaluateSettings) -> dict[str, Plan]:

@@ -1,21 +1,25 @@
 """The table of held-out predictions."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
 from sievelab.evaluation.plan import GUESS
 from sievelab.evaluation.results import Results
 from sievelab.resampling.fits import Fit
-from sievelab.task.predictions import Predictions
+from sievelab.task.predictions import Predictions, join_predictions
 
 
 def pooled(fits: list[Fit]) -> tuple[np.ndarray, Predictions]:
     """The held-out rows and their predictions, split after split. None of the fits may have failed."""
-    parts = [fit.predictions.arrays() for fit in fits if fit.predictions]
-    joined: dict[str, Any] = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-    return np.concatenate([fit.rows for fit in fits]), Predictions(**joined)
+    parts = [fit.predictions for fit in fits if fit.predictions]
+    return np.concatenate([fit.rows for fit in fits]), join_predictions(parts)
+
+
+def first_predictions(fits: list[Fit]) -> tuple[np.ndarray, Predictions]:
+    """Each row that was held out, with the first prediction of it. A mean would be that of a better model than any."""
+    rows, predictions = pooled(fits)
+    rows, first = np.unique(rows, return_index=True)
+    return rows, predictions.take(first)
 
 
 def prediction_table(results: Results) -> pd.DataFrame:

@@ -10,7 +10,9 @@ import pyarrow as pa
 
 from sievelab.evaluation.account import Account
 from sievelab.evaluation.feature_tests import FeatureTests
+from sievelab.evaluation.learning_curve import Point
 from sievelab.evaluation.plan import PANELS, Key, Plan
+from sievelab.evaluation.validation.cohort import Cohort
 from sievelab.resampling import splits, task_scoring
 from sievelab.resampling.chunks import FIT_FIELDS
 from sievelab.resampling.fits import Fit, Row
@@ -39,6 +41,10 @@ class Results:
     """A row for each split, selector that ranks, and size."""
     cohort: dict[Key, Fit] = field(default_factory=dict)
     selected: dict[Key, Tally] = field(default_factory=dict)
+    smaller: list[Point] = field(default_factory=list)
+    """The full model on fewer training samples."""
+    labelled: Cohort | None = None
+    """The independent cohort, as `validate` would take it."""
     tops: dict[tuple[Key, int], Tally] = field(default_factory=dict)
 
     @property

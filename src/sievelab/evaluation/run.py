@@ -1,7 +1,7 @@
 """One evaluation, from its inputs to its analysis. The command, the Python function and the workflow all run this."""
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Self
 
@@ -10,20 +10,21 @@ from threadpoolctl import threadpool_limits
 from tqdm.auto import tqdm
 
 from sievelab.blocks import block_of
-from sievelab.datasets.dataset import Dataset
 from sievelab.datasets.reading import read_annotation
 from sievelab.evaluation.account import Account
 from sievelab.evaluation.analysis import Analysis
 from sievelab.evaluation.checkpoints import Checkpoint
 from sievelab.evaluation.feature_tests import FeatureTests, run_feature_tests
 from sievelab.evaluation.inputs import Inputs
+from sievelab.evaluation.learning_curve import fit_learning_curve
 from sievelab.evaluation.plan import Plan
 from sievelab.evaluation.results import Results
 from sievelab.evaluation.sources import read_task_and_cohort
-from sievelab.pipeline.new_samples import aligned
+from sievelab.evaluation.validation.cohort import Cohort
 from sievelab.pipeline.preprocessing import Steps
 from sievelab.pipeline.tasks import symbols
 from sievelab.resampling.resample import resample
+from sievelab.resampling.splits import Trial
 
 
 @dataclass(frozen=True)
@@ -31,8 +32,7 @@ class Run:
     plan: Plan
     """With its task."""
     account: Account
-    cohort: Dataset | None
-    """Shows which features the cohort's own file has."""
+    cohort: Cohort | None
 
     @classmethod
     def read(cls, inputs: Inputs) -> Self:
@@ -73,10 +73,18 @@ class Run:
                     bar.update()
         checkpoint.save()
         with threadpool_limits(1):
-            results = Results(plan, plan.task, self.account, run_feature_tests(plan, plan.task.own()))
+            results = Results(
+                plan, plan.task, self.account, run_feature_tests(plan, plan.task.own()), labelled=self.cohort
+            )
             for key, fit in checkpoint.fits(trials):
                 results.add(key, fit)
             analysis = Analysis(results)
-            if analysis.model and self.cohort:
-                aligned(analysis.model, self.cohort)  # As `predict` does, refuse one that lacks much of the weight.
+            if analysis.full not in analysis.failures:
+                splits = [Trial(fit.record, plan.task) for fit in results.fits[analysis.full]]
+                results.smaller = fit_learning_curve(splits, plan.arms[analysis.full], self.account.units, cores)
+            if (validation := analysis.validation) and (chosen := analysis.recommendation):
+                # In the tables too, the delivered model scores the cohort as `predict` does.
+                fit, predictions = results.cohort[chosen.key], validation.given
+                record = {**fit.record, "test": fit.rows[validation.kept]}
+                results.cohort[chosen.key] = replace(fit, record=record, predictions=predictions)
         return analysis

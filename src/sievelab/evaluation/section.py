@@ -15,6 +15,7 @@ from sievelab.evaluation.placing import placing
 from sievelab.evaluation.plan import ADAPTIVE, RIDGE, Key
 from sievelab.evaluation.ratios import weigh_terms
 from sievelab.evaluation.summary import Summary, without_flags
+from sievelab.evaluation.validation import words as cohort_words
 from sievelab.names import counted
 from sievelab.reporting.page import render
 from sievelab.reporting.style import method_label
@@ -67,6 +68,7 @@ def section(analysis: Analysis, figures: Sequence[Illustration], model_file: str
         annotations=annotation_columns(features)[:2],
         label=lambda *key: label(Key(*key)),
         method_label=method_label,
+        cohort_words=cohort_words,
         counted=counted,
         tops=TOPS,
         most=MOST_ROWS,

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter, ValidationError, ValidationInfo, model_validat
 from sievelab.blocks import split_flag
 from sievelab.datasets.read_options import ReadOptions
 from sievelab.errors import SievelabError
-from sievelab.evaluation.options import Annotation, Cohort, Configuration, Design, LabelFile, Protocol, Sizing
+from sievelab.evaluation.options import Annotation, Cohort, Configuration, Design, LabelFile, Planning, Protocol, Sizing
 from sievelab.locations import packaged
 from sievelab.names import listing
 from sievelab.options import NONE, options_of
@@ -29,14 +29,14 @@ Declaration = TypeVar("Declaration")
 TABLE = (LabelFile, OutcomeOptions, Design, Steps, ReadOptions)
 """The options that describe a table, in every command that fits on one."""
 
-SOURCE, EVALUATION = (*TABLE, Annotation, Cohort), (Sizing, Protocol, OperatingPoint)
+SOURCE, EVALUATION = (*TABLE, Annotation, Cohort), (Sizing, Protocol, OperatingPoint, Planning)
 """The options that config holds under `datasets.sources.NAME`, and under `evaluation`."""
 
 if TYPE_CHECKING:
 
     class _Source(Section, LabelFile, Design, Annotation, Cohort): ...  # type: ignore[misc]
 
-    class Evaluation(Section, Sizing, Protocol, OperatingPoint): ...  # type: ignore[misc]
+    class Evaluation(Section, Sizing, Protocol, OperatingPoint, Planning): ...  # type: ignore[misc]
 
 else:
     _Source, Evaluation = section_of(*SOURCE), section_of(*EVALUATION)

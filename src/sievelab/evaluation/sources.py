@@ -8,16 +8,16 @@ from threadpoolctl import threadpool_limits
 
 from sievelab.arrays import Indices, Mask, columns, dense
 from sievelab.datasets.dataset import Dataset
-from sievelab.datasets.reading import take_samples
 from sievelab.design.candidates import id_stems
 from sievelab.design.columns import JOINED, combined_levels, undeclared_columns
 from sievelab.design.nonfeatures import as_cells
-from sievelab.design.replicates import find_replicates
+from sievelab.design.replicates import Replicates, find_replicates
 from sievelab.design.settling import Design, grouping, name_groups, settle
 from sievelab.design.values import finished_values
 from sievelab.errors import SievelabError
 from sievelab.evaluation.inputs import Inputs
 from sievelab.evaluation.settings import DataSource
+from sievelab.evaluation.validation.cohort import Cohort, find_subgroups
 from sievelab.methods.standardize import standardize
 from sievelab.names import counted, find_name, listing, name_key
 from sievelab.options import NONE
@@ -39,8 +39,7 @@ class Source(NamedTuple):
     """With the cohort's samples last, and `held_out`."""
     design: Design
     reading: dict[str, Any]
-    cohort: Dataset | None
-    """One sample of it, as read."""
+    cohort: Cohort | None
 
 
 def read_task_and_cohort(inputs: Inputs) -> Source:
@@ -55,17 +54,20 @@ def read_task_and_cohort(inputs: Inputs) -> Source:
         fit_preprocessor(task.X, Steps(**source.steps), task.batches, blocks=task.blocks)
     except SievelabError as error:
         raise SievelabError(f"{task.name}: {error}") from None
+    labelled = None
     if cohort := inputs.read_cohort(dataset):
         if source.labels and not source.test_labels and np.array_equal(np.asarray(cohort.y), np.asarray(dataset.y)):
             raise SievelabError(
                 f"{source.test}: {source.labels} gives it the training samples' labels. Name its own: --test-labels."
             )
-        completed = fill_lacking(aligned_to_task(task, with_facts(cohort, design)), task, Steps(**source.steps))
+        cohort = with_facts(cohort, design)
+        completed = fill_lacking(aligned_to_task(task, cohort), task, Steps(**source.steps))
         theirs = _cohort(completed, task, source, design)
         if not source.group or set(theirs.groups or ()) == {COHORT}:
             theirs, design = _group_cohort(task, theirs, Steps(**source.steps), design)
-        task, cohort = _joined(task, theirs), take_samples(cohort, np.arange(1))
-    return Source(replace(task, name=inputs.plan.name), design, how_read(dataset, source, design), cohort)
+        task, rows = _joined(task, theirs), np.flatnonzero(np.isin(cohort.sample_ids, theirs.sample_ids))
+        labelled = Cohort(cohort, rows, theirs.outcome, theirs.units, find_subgroups(cohort, rows, theirs))
+    return Source(replace(task, name=inputs.plan.name), design, how_read(dataset, source, design), labelled)
 
 
 def task_of(dataset: Dataset, source: DataSource, sparse: bool = False) -> tuple[Task, Design]:
@@ -102,6 +104,12 @@ def cohort_batches(cohort: Dataset, design: Design, rows: Indices) -> tuple[str,
     if names and not design.batch and all(find_name(name, cohort.sample_info) for name in names):
         return combined_levels([cohort.column(name).take(rows).cells for name in names])
     return _cohort_column(cohort, "--batch", JOINED.join(names), rows)
+
+
+def find_cohort_replicates(cohort: Task, steps: Steps) -> list[Replicates]:
+    with threadpool_limits(1):
+        Z = standardize(finished_values(cohort, steps))[0]
+        return find_replicates(cohort, Z, undeclared_columns(cohort)) if cohort.y.size >= 4 else []
 
 
 def _cohort(cohort: Dataset, task: Task, source: DataSource, design: Design) -> Task:
@@ -152,10 +160,7 @@ def _group_cohort(own: Task, cohort: Task, steps: Steps, design: Design) -> tupl
                 f"{cohort.name}: is not independent, as it shares the groups {listing(shared)}. If only the names are"
                 f" the same, rename them, or give --group {NONE}."
             )
-    with threadpool_limits(1):
-        Z = standardize(finished_values(cohort, steps))[0]
-        replicates = find_replicates(cohort, Z, undeclared_columns(cohort)) if cohort.y.size >= 4 else []
-    if replicates:
+    if replicates := find_cohort_replicates(cohort, steps):
         design = replace(design, decisions=[*design.decisions, grouping(replicates, "The cohort's samples")])
     if replicates or own.groups:
         units = replicates[-1].units if replicates else cohort.units

@@ -107,13 +107,13 @@ class Summary:
 
     def text(self) -> str:
         """For one screen of a terminal."""
-        lines = [_fill(own.headline, own.brief) for own in self.on("verdict")]
-        lines += [_fill("Warning:", own.message) for own in self.warnings]
+        lines = [fill(own.headline, own.brief) for own in self.on("verdict")]
+        lines += [fill("Warning:", own.message) for own in self.warnings]
         if self.model:
             advice = [part for own in self.on("model") for part in (own.headline, own.brief)]
-            lines += ["", _fill("The delivered model.", self.model, *advice), *self._table()]
-        further = [_fill("-", own.headline, own.brief) for own in self.on("other")]
-        further += [_fill("-", own.brief) for own in self.on("data")]
+            lines += ["", fill("The delivered model.", self.model, *advice), *self._table()]
+        further = [fill("-", own.headline, own.brief) for own in self.on("other")]
+        further += [fill("-", own.brief) for own in self.on("data")]
         return "\n".join([*lines, *[""] * bool(further), *further])
 
     def _table(self) -> list[str]:
@@ -133,5 +133,5 @@ def without_flags(text: str, most: int | None = None) -> str:
     return " ".join([own for own in sentences if not re.search(r"(?<![\w-])--[a-z]", own)][:most])
 
 
-def _fill(*parts: str) -> str:
+def fill(*parts: str) -> str:
     return textwrap.fill(" ".join(filter(None, parts)), WIDTH, subsequent_indent="  ", break_on_hyphens=False)

@@ -1,6 +1,6 @@
 """What a model says of samples, and the link by which its scores become that."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, Protocol, Self
 
@@ -56,6 +56,13 @@ class Predictions:
         parts = {field.name: part for field in fields(cls) if (part := row.get(field.name)) is not None}
         shaped = {name: part if part.size == samples else part.reshape(samples, -1) for name, part in parts.items()}
         return cls(**shaped) if shaped else None
+
+
+def join_predictions(parts: Sequence[Predictions]) -> Predictions:
+    """One after another, without a `baseline`."""
+    arrays = [part.arrays() for part in parts]
+    joined: dict[str, Any] = {name: np.concatenate([own[name] for own in arrays]) for name in arrays[0]}
+    return Predictions(**joined)
 
 
 class Link(Protocol):

@@ -62,23 +62,22 @@ def roc(analysis: Analysis, panel: Axes) -> pd.DataFrame:
 
     def curve(fits: list[Fit], code: int) -> Vector:
         scored = [(fit.predictions.probabilities[:, code], codes[fit.rows] == code) for fit in fits]  # type: ignore[union-attr, index]
-        return np.mean([_sensitivities(*pair) for pair in scored], axis=0)
+        return np.mean([sensitivities(*pair) for pair in scored], axis=0)
 
-    dashed = None
     if len(classes) > 2:
         curves = {name: curve(results.fits[main], code) for code, name in enumerate(classes)}
     else:
         curves = {"In random splits": curve(results.fits[main], 1)}
         if CLINICAL in results.fits and CLINICAL not in analysis.failures:
             curves[label(CLINICAL)] = curve(results.fits[CLINICAL], 1)
-        if results.cohort and np.ptp(codes[results.cohort[main].rows]):
-            curves[dashed := "On the cohort"] = curve([results.cohort[main]], 1)
+    return draw_roc(curves, panel)
+
+
+def draw_roc(curves: dict[str, Vector], panel: Axes) -> pd.DataFrame:
     diagonal(panel)
     lines = [
-        panel.plot(
-            [0, *FALSE_POSITIVE_RATES], [0, *rates], "--" if name == dashed else "-", color=colour(k), clip_on=False
-        )
-        for k, (name, rates) in enumerate(curves.items())
+        panel.plot([0, *FALSE_POSITIVE_RATES], [0, *rates], color=colour(k), clip_on=False)
+        for k, rates in enumerate(curves.values())
     ]
     panel.set(xlabel="1 − specificity", ylabel="Sensitivity")
     legend(panel, [(line, name) for (line,), name in zip(lines, curves, strict=True)])
@@ -89,7 +88,7 @@ def roc(analysis: Analysis, panel: Axes) -> pd.DataFrame:
     )
 
 
-def _sensitivities(scores: Vector, positive: Mask) -> Vector:
+def sensitivities(scores: Vector, positive: Mask) -> Vector:
     """At each of the rates. Tied scores give a straight line."""
     cuts = np.append(np.inf, np.unique(scores)[::-1])
     false, true = (

@@ -19,7 +19,11 @@ def plots(analysis: Analysis) -> dict[str, Plot]:
 
 
 def predicted(analysis: Analysis, panel: Axes) -> pd.DataFrame:
-    table = _pairs(analysis)
+    return draw_predicted(first_held_out(analysis), panel)
+
+
+def draw_predicted(held_out: pd.DataFrame, panel: Axes) -> pd.DataFrame:
+    table = _pairs(held_out)
     panel.axline((table["observed"].mean(),) * 2, slope=1, color=GREY, linewidth=0.6, linestyle=":")
     panel.scatter(table["observed"], table["predicted"], 10, colour(0), alpha=0.7, linewidths=0)
     panel.set(xlabel="Observed", ylabel="Predicted")
@@ -27,7 +31,7 @@ def predicted(analysis: Analysis, panel: Axes) -> pd.DataFrame:
 
 
 def residuals(analysis: Analysis, panel: Axes) -> pd.DataFrame:
-    table = _pairs(analysis)
+    table = _pairs(first_held_out(analysis))
     table["residual"] = table["observed"] - table["predicted"]
     panel.axhline(0, color=GREY, linewidth=0.6, linestyle=":")
     panel.scatter(table["predicted"], table["residual"], 10, colour(0), alpha=0.7, linewidths=0)
@@ -35,5 +39,5 @@ def residuals(analysis: Analysis, panel: Axes) -> pd.DataFrame:
     return table
 
 
-def _pairs(analysis: Analysis) -> pd.DataFrame:
-    return first_held_out(analysis)[["sample", "observed", "prediction"]].rename(columns={"prediction": "predicted"})
+def _pairs(held_out: pd.DataFrame) -> pd.DataFrame:
+    return held_out[["sample", "observed", "prediction"]].rename(columns={"prediction": "predicted"})

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 from matplotlib.artist import Artist
@@ -9,7 +10,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-from sievelab.evaluation.analysis import Analysis
 from sievelab.reporting.style import OTHER_COLOURS, new_figure, styled
 
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", *OTHER_COLOURS)
@@ -18,8 +18,8 @@ GREY = "#8a939b"
 
 @dataclass(frozen=True)
 class Plot:
-    draw: Callable[[Analysis, Axes], pd.DataFrame | None]
-    """Draws on one panel, and returns the numbers that it drew."""
+    draw: Callable[[Any, Axes], pd.DataFrame | None]
+    """Draws an analysis, or a validation, on one panel, and returns the numbers that it drew."""
     title: str
     caption: str
     section: str = "performance"
@@ -27,11 +27,11 @@ class Plot:
     needs_model: bool = True
 
     @styled()
-    def render(self, analysis: Analysis) -> tuple[pd.DataFrame, Figure]:
+    def render(self, analysis: Any) -> tuple[pd.DataFrame, Figure]:
         """One journal column wide, and so legible on a phone."""
         figure = new_figure(72, 86)
         panel = figure.subplots()
-        numbers = self.draw(analysis, panel) if analysis.recommendation or not self.needs_model else None
+        numbers = self.draw(analysis, panel) if not self.needs_model or analysis.recommendation else None
         if numbers is None:
             panel.set_axis_off()
             panel.text(0.5, 0.5, "Nothing to draw: see the warnings.", ha="center")

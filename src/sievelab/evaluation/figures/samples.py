@@ -7,7 +7,7 @@ from matplotlib.lines import Line2D
 
 from sievelab.evaluation.analysis import Analysis
 from sievelab.evaluation.figures.marks import GREY, Plot, colour, legend, short
-from sievelab.evaluation.predictions import pooled
+from sievelab.evaluation.predictions import first_predictions
 
 MARKERS = "os^Dv<>P"
 MOST_NAMED = 6
@@ -47,11 +47,7 @@ def principal_components(analysis: Analysis, panel: Axes) -> pd.DataFrame:
 
 
 def first_held_out(analysis: Analysis) -> pd.DataFrame:
-    """Each sample with its outcome and one prediction: that of the first split which held it out.
-
-    A mean over the splits would be the prediction of a better model than any that was fitted.
-    """
-    task, (rows, predictions) = analysis.results.task, pooled(analysis.results.fits[analysis.shown])
-    rows, first = np.unique(rows, return_index=True)
-    columns = task.outcome.take(rows).held_out_columns(predictions.take(first))
+    """Each sample with its outcome and one prediction."""
+    task, (rows, predictions) = analysis.results.task, first_predictions(analysis.results.fits[analysis.shown])
+    columns = task.outcome.take(rows).held_out_columns(predictions)
     return pd.DataFrame({"sample": np.array(task.sample_ids, object)[rows]} | columns)

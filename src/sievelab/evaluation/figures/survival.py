@@ -28,9 +28,13 @@ def plots(analysis: Analysis) -> dict[str, Plot]:
 
 
 def risk_groups(analysis: Analysis, panel: Axes) -> pd.DataFrame:
+    return draw_risk_groups(first_held_out(analysis), panel)
+
+
+def draw_risk_groups(held_out: pd.DataFrame, panel: Axes) -> pd.DataFrame:
     """Kaplan-Meier curves of the thirds of predicted survival."""
     curves, entries, times = {}, [], []
-    for (number, part), hue in zip(_by_risk(analysis, 3), (colour(0), GREY, colour(1)), strict=False):
+    for (number, part), hue in zip(_by_risk(held_out, 3), (colour(0), GREY, colour(1)), strict=False):
         time, event, name = part["time"].to_numpy(), part["event"].to_numpy(), RISK_GROUPS[number]
         steps = np.unique(np.append(time, 0))
         times.append((time, hue))
@@ -56,7 +60,7 @@ def calibration(analysis: Analysis, panel: Axes) -> pd.DataFrame:
     table = pd.DataFrame(
         {"predicted": part["survival"].mean(), "samples": len(part)}
         | survival_interval(part["time"].to_numpy(), part["event"].to_numpy(), y.horizon).columns("observed")
-        for _, part in _by_risk(analysis, min(max(analysis.results.task.own_rows.size // 20, 2), 8))
+        for _, part in _by_risk(first_held_out(analysis), min(max(analysis.results.task.own_rows.size // 20, 2), 8))
     )
     panel.vlines(table["predicted"], table["observed_low"], table["observed_high"], colour(0), linewidth=0.7)
     diagonal(panel)
@@ -76,6 +80,6 @@ def _numbers_at_risk(panel: Axes, groups: Sequence[tuple[Vector, str]]) -> None:
     panel.annotate("At risk", (0, 0), (-9, -36), "axes fraction", ha="right", **below)
 
 
-def _by_risk(analysis: Analysis, groups: int) -> list[tuple[int, pd.DataFrame]]:
-    table = first_held_out(analysis).sort_values("survival", ascending=False, kind="stable")
+def _by_risk(held_out: pd.DataFrame, groups: int) -> list[tuple[int, pd.DataFrame]]:
+    table = held_out.sort_values("survival", ascending=False, kind="stable")
     return list(table.groupby(np.arange(len(table)) * groups // len(table)))

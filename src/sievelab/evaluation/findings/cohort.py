@@ -1,37 +1,32 @@
 """How the delivered model did on the independent cohort."""
 
+from dataclasses import replace
+
 from sievelab.evaluation.analysis import Analysis
-from sievelab.evaluation.findings import (
-    Assessment,
-    Finding,
-    told,
-)
+from sievelab.evaluation.findings import Assessment, Finding, told
+from sievelab.evaluation.plan import CLINICAL
+from sievelab.evaluation.validation import words
 from sievelab.names import counted
-from sievelab.resampling.measures import MEASURES
 from sievelab.stats.intervals import Estimate
 
 
 def on_cohort(analysis: Analysis) -> Finding | None:
-    chosen, name = analysis.recommendation, analysis.judge.yardstick.told
-    if not (chosen and analysis.results.cohort):
+    if not ((validation := analysis.validation) and (chosen := analysis.recommendation)):
         return None
-    rows = analysis.panels[analysis.panels["protocol"] == "cohort"].set_index("method")
-    name = (
-        name if name in rows else next((other for other in MEASURES if other in rows), name)
-    )  # A cohort of one class has no balanced error.
-    own, full = (
-        {x: Estimate(*rows.loc[key.method, [x, f"{x}_low", f"{x}_high"]]) for x in MEASURES if x in rows}
-        for key in (chosen.key, analysis.full)
+    name, verdict = analysis.primary.told, words.on_verdict(validation)
+    note = (
+        f"The delivered model was applied, unchanged, to {counted(validation.kept.size, 'sample')} that it never saw."
     )
-    samples = counted(analysis.results.cohort[chosen.key].rows.size, "sample")
-    detail = note = f"The delivered model was applied, unchanged, to {samples} that it never saw."
-    detail += f" The full model has {told(name, full[name])}." if chosen.size else ""
-    if analysis.clinical:
-        alone = analysis.learners.query("protocol == 'cohort' and method == 'clinical'")
-        detail += " It includes the covariates."
-        for bounds in alone[[name, f"{name}_low", f"{name}_high"]].to_numpy():
-            detail += f" They alone have {told(name, Estimate(*bounds))}."
-    if any(warning.kind == "shift" for warning in analysis.results.account.warnings):
-        detail += " But the cohort is shifted from the training data: see the warning."
-    headline = f"On the independent cohort the {MEASURES[name].noun} is {told(name, own[name])}."
-    return Finding(headline, detail, "verdict", assessment=Assessment("Independent cohort", note, own))
+    detail, rows = f"{note} {verdict.detail}", analysis.learners.query("protocol == 'cohort'")
+    others = {analysis.full: "The full model has"} if chosen.size else {}
+    for key, subject in (others | {CLINICAL: "The covariates alone have"}).items():
+        for row in rows[(rows["method"] == key.method) & (rows["learner"] == key.learner)].to_dict("records"):
+            if name in row:
+                level = told(name, Estimate(row[name], row[f"{name}_low"], row[f"{name}_high"]))
+                detail += f" {subject} {level} in {words.noun_of(name)}."
+    assessment = Assessment("Independent cohort", note, validation.measures, words.leading_figure(validation))
+    return replace(verdict, detail=detail, assessment=assessment)
+
+
+def on_subgroups(analysis: Analysis) -> Finding | None:
+    return analysis.validation and words.on_subgroups(analysis.validation)

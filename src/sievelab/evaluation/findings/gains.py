@@ -12,6 +12,7 @@ from sievelab.evaluation.plan import ADAPTIVE, CLINICAL, COMBINED, RIDGE
 from sievelab.names import listing
 from sievelab.reporting.page import number
 from sievelab.resampling.measures import MEASURES
+from sievelab.stats.study_size import samples_to_tell
 from sievelab.stats.verdict import direction
 
 
@@ -80,4 +81,7 @@ def _on_gain(analysis: Analysis, comparison: Comparison, levels: str) -> str:
         detail += f" A gain of {100 * analysis.judge.margin:g} points is ruled out."
     if comparison.verdict == "cannot_tell":
         detail += f" These data could have shown a gain of about {100 * comparison.detectable_gain:.0f} points."
+        needed = samples_to_tell(proper, 0, sum(analysis.results.account.samples), 0.9)
+        if needed and analysis.own_signal == "yes" and proper.value * gain.value > 0:
+            detail += f" If the difference is as it seems, and stays so, about {needed:,} samples would show it."
     return detail

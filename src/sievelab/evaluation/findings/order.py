@@ -10,10 +10,11 @@ from sievelab.evaluation.findings import (
     label,
 )
 from sievelab.evaluation.findings.blocks import on_blocks
-from sievelab.evaluation.findings.cohort import on_cohort
+from sievelab.evaluation.findings.cohort import on_cohort, on_subgroups
 from sievelab.evaluation.findings.data import on_design, on_levels, on_preparation
 from sievelab.evaluation.findings.gains import on_covariates, on_selection
 from sievelab.evaluation.findings.model import on_features, on_model
+from sievelab.evaluation.findings.next_steps import on_learning, on_operating_point, on_prevalence, on_study_size
 from sievelab.evaluation.findings.signal import on_signal
 from sievelab.names import counted
 from sievelab.pipeline.status import FAILED
@@ -28,6 +29,11 @@ PARTS = (
     on_blocks,
     on_features,
     on_model,
+    on_operating_point,
+    on_prevalence,
+    on_subgroups,
+    on_learning,
+    on_study_size,
     on_preparation,
 )
 """The hardest test leads: an independent cohort, then held-out sites, then random splits."""
@@ -66,4 +72,7 @@ def warnings(analysis: Analysis) -> list[DesignWarning]:
         f" --splits {FEW_SPLITS} or more before you rely on them."
     )
     kinds = {"failure": problems, "solver": shortfalls, "splits": [unsure] * (results.splits < FEW_SPLITS)}
+    if validation := analysis.validation:  # But for what the findings tell, and the training data's own.
+        known = [*validation.scored.doubts, *(own.message for own in results.account.warnings), "than guessing."]
+        kinds["cohort"] = [text for text in validation.scored.warnings if not text.endswith(tuple(known))]
     return [*results.account.warnings, *(DesignWarning(kind, text) for kind in kinds for text in kinds[kind])]

@@ -11,6 +11,7 @@ from sievelab.evaluation.findings import (
 )
 from sievelab.evaluation.judging import ENOUGH
 from sievelab.evaluation.plan import ADAPTIVE, RIDGE, Key
+from sievelab.evaluation.validation.words import on_samples_to_tell
 from sievelab.pipeline.status import FAILED
 from sievelab.resampling.measures import MEASURES
 from sievelab.task.declarations import mismatch
@@ -68,7 +69,9 @@ def _judge_signal(analysis: Analysis) -> Finding:
         )
     useless = "The models that were tried do no better than guessing."
     headline = useless if analysis.signal == "no" else f"Cannot tell whether {claim}."
-    return Finding(headline, f"{detail} {_on_limits(analysis)}", cautions=absence)
+    level = judge.level(name, analysis.scores[ADAPTIVE])
+    more = on_samples_to_tell(name, level, sum(account.samples)) * (analysis.signal != "no")
+    return Finding(headline, " ".join(filter(None, [detail, more, _on_limits(analysis)])), brief=more, cautions=absence)
 
 
 def _on_other_learners(analysis: Analysis, key: Key) -> str:

@@ -1,0 +1,42 @@
+"""What the threshold and a prevalence imply, whether more samples would help, and how many a validation needs."""
+
+from sievelab.evaluation.analysis import Analysis
+from sievelab.evaluation.findings import Finding, measure_noun, told_points
+from sievelab.evaluation.validation import words
+
+
+def on_operating_point(analysis: Analysis) -> Finding | None:
+    if not (analysis.recommendation and (rate := analysis.results.plan.operating_point.rate)):
+        return None
+    headline, measures = (
+        f"The threshold was set for a {rate[0]} of {100 * rate[1]:g}%.",
+        analysis.recommendation.performance,
+    )
+    levels = " and ".join(f"a {name} of {words.tell(name, measures[name])}" for name in ("sensitivity", "specificity"))
+    return Finding(headline, f"Each split set its own, on its training samples alone. That gave {levels}.", "model")
+
+
+def on_prevalence(analysis: Analysis) -> Finding | None:
+    """By the cohort, if there is one."""
+    measures = analysis.validation.measures if analysis.validation else analysis.predictive_values
+    return words.on_predictive_values(measures, analysis.results.plan.options.prevalence)
+
+
+def on_learning(analysis: Analysis) -> Finding | None:
+    if analysis.own_signal != "yes" or not (curve := analysis.learning_curve):
+        return None
+    half, whole, doubling = curve.smaller[-1].samples, curve.whole.samples, curve.doubling
+    value, low, high = map(told_points, vars(doubling.gain).values())
+    headlines = {
+        "helps": "More training samples would probably improve the model.",
+        "no_gain": "More training samples would add little.",
+    }
+    detail = (
+        f"From {half:,.0f} to {whole:,.0f} of them, the full model gained {value} points of {measure_noun(analysis)}"
+        f" (interval {low} to {high}). A further doubling usually gains less."
+    )
+    return Finding(headlines[doubling.verdict], detail) if doubling.verdict in headlines else None
+
+
+def on_study_size(analysis: Analysis) -> Finding | None:
+    return words.on_study_size(analysis.study_size)

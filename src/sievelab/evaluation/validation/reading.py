@@ -1,0 +1,83 @@
+"""From what `validate` was given to a labelled cohort."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sievelab.datasets.dataset import Dataset
+from sievelab.datasets.reading_blocks import name_files
+from sievelab.design.settling import grouping
+from sievelab.errors import SievelabError
+from sievelab.evaluation.arrays import by_name
+from sievelab.evaluation.fitting import say
+from sievelab.evaluation.inputs import Inputs, is_names
+from sievelab.evaluation.new_data import find_batches, outcome_options, read_new_data, was_trained_on
+from sievelab.evaluation.settings import TABLE, names_of
+from sievelab.evaluation.sources import find_cohort_replicates
+from sievelab.evaluation.validation.cohort import Cohort, find_subgroups
+from sievelab.names import counted, find_name
+from sievelab.options import NONE
+from sievelab.pipeline.model_file import LockedModel
+from sievelab.pipeline.tasks import sample_column
+from sievelab.task.task import Task, taken
+
+SEEN = "This is no independent test, as the model was {} on this very file: the results look better than they are."
+
+
+def read_cohort(
+    model: LockedModel, X: Any, columns: Mapping[str, Any], options: Mapping[str, Any]
+) -> tuple[Cohort, list[Path]]:
+    """With the files that were read. `columns` are the options that may hold values, where X does."""
+    options = {**options, **{name: given for name, given in columns.items() if given is not None}}
+    subgroups = by_name(options.pop("subgroups", {}))
+    files = list(name_files(X).values()) if is_names(X) else []
+    if files:
+        if held := [name for name in columns if not isinstance(options.get(name, ""), str)]:
+            raise SievelabError(f"{files[0]}: is a file, so {held[0]} takes a name and not values.")
+        data = read_new_data(model, X, options, list(subgroups))
+    else:
+        data, options = _from_memory(model, X, options, subgroups)
+    if not (wanted := outcome_options(model, options)):
+        raise SievelabError(f"{data.source}: name the cohort's outcome with --time COLUMN and --event COLUMN.")
+    if wanted.label and not options.get("label") and not find_name(wanted.label, [*data.sample_info, data.label or ""]):
+        wanted = replace(wanted, label=None)  # The cohort's column has another name than that of training.
+    rows, y, notes = wanted.read(data, like=model.outcome)
+    if not rows.size:
+        raise SievelabError(f"{data.source}: no sample has an outcome. Name it with --label NAME or --labels FILE.")
+    info = {name: taken(cells, rows) for name, cells in data.sample_info.items()}
+    task = Task(data.X[rows], y, data.source, data.feature_names, taken(data.sample_ids, rows), sample_info=info)
+    units, group = task.units, options.get("group") or find_name(model.layout.columns.get("group", ""), info)
+    if group and group != NONE:
+        units = np.unique(sample_column(data, "--group", group, rows), return_inverse=True)[1]
+    elif not group and (replicates := find_cohort_replicates(task, model.options)):
+        units, notes = replicates[-1].units, [*notes, str(grouping(replicates))]
+    notes = [*data.notes, *notes]
+    say(f"Read {counted(rows.size, 'sample')} ({y.describe()}).", notes)
+    seen = [SEEN.format("trained")] * any(was_trained_on(model, file) for file in files)
+    seen += [SEEN.format("recalibrated")] * bool(
+        files and model.provenance.get("recalibrated", {}).get("data") == Path(data.source).name
+    )
+    levels, batches = find_subgroups(data, rows, task, list(subgroups)), find_batches(model, data, options)
+    return Cohort(data, rows, y, units, levels, batches, notes, seen), [*files, *filter(None, [options.get("labels")])]
+
+
+def _from_memory(
+    model: LockedModel, X: Any, options: Mapping[str, Any], subgroups: Mapping[str, Any]
+) -> tuple[Dataset, dict[str, Any]]:
+    """With the options as names alone."""
+    trained = {key: name for key, name in model.layout.columns.items() if key in ("label", "time", "event")}
+    if not options.keys() & {"label", "event"}:
+        options = {**options, **(trained | {"label": None} if "event" in trained else trained)}
+    given = by_name(options.get("covariates", list(model.covariate_names)))
+    table = {name: options[name] for name in names_of(*TABLE) & options.keys()} | {"covariates": given | subgroups}
+    table |= {"outcome": model.outcome.family, "missing": (*model.layout.missing, *options.get("missing", ()))}
+    inputs = Inputs.of(X, {}, table, TABLE, "cohort")
+    data = inputs.read()
+    if not (hasattr(X, "columns") or hasattr(X, "obs") or isinstance(X, Mapping)) and data.X.shape[1] == len(
+        model.feature_names
+    ):
+        data = replace(data, feature_names=model.feature_names)
+    return data, {**options, **inputs.options}
