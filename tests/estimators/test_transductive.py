@@ -109,6 +109,15 @@ def test_a_pipeline_transforms_the_unlabelled_rows(data):
     assert search.best_estimator_["svm"].coef_ == pytest.approx(by_hand.coef_)
 
 
+def test_unlabelled_rows_that_a_pipeline_left_unscaled_are_refused():
+    rng = np.random.default_rng(0)
+    X, y, U = rng.normal(8, 1, (20, 10)), np.arange(20) % 2, rng.normal(8, 1, (10, 10))
+    pipeline = Pipeline([("scale", StandardScaler()), ("svm", TransductiveSVC())])
+    with pytest.raises(SievelabError, match="transform_input"):
+        pipeline.fit(X, y, svm__X_unlabeled=U)
+    assert pipeline.fit(X, y, svm__X_unlabeled=StandardScaler().fit(X).transform(U))["svm"].transduction_.size == 10
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

@@ -2,7 +2,9 @@
 
 import numpy as np
 import pytest
+from scipy import sparse
 
+import sievelab
 from sievelab.pipeline import memory
 from sievelab.pipeline.preprocessing import Steps
 
@@ -29,3 +31,13 @@ def test_so_does_ulimit(monkeypatch):
     )
     assert memory.memory_limit() == 6e8
     assert memory.affordable_workers(np.zeros((10, 10)), Steps(), False) == 1
+
+
+def test_sparse_counts_that_cannot_be_prepared_are_refused_and_not_fitted_raw(monkeypatch):
+    rng = np.random.default_rng(0)
+    counts, y = sparse.csr_array(rng.poisson(rng.lognormal(1, 2, 300), (30, 300)).astype(float)), np.arange(30) % 2
+    monkeypatch.setattr("sievelab.pipeline.tasks.memory_limit", lambda: 1e6)
+    with pytest.raises(sievelab.SievelabError, match="--normalize none"):
+        sievelab.fit(counts, y, learner="svm")
+    model = sievelab.fit(counts, y, learner="svm", normalize="none")
+    assert model.panel.size == np.count_nonzero(counts.sum(axis=0))

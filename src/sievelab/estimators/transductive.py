@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.utils import Tags, check_array
 from sklearn.utils.validation import check_is_fitted
 
-from sievelab.arrays import Data, Labels, Matrix, Vector, dense
+from sievelab.arrays import Data, Labels, Matrix, Vector, dense, squared_norms
 from sievelab.errors import SievelabError, positive_number
 from sievelab.estimators.base import Classifier, TwoClassEstimator
 from sievelab.estimators.inputs import checked_data, training_data
@@ -34,11 +34,19 @@ class Transductive(TwoClassEstimator):
             **self._svm_options(),
         )
 
-    def _unlabeled(self, X_unlabeled: Any) -> Data | None:
+    def _unlabeled(self, X_unlabeled: Any, X: Data) -> Data | None:
+        if _is_empty(X_unlabeled):
+            return None
         try:
-            return None if _is_empty(X_unlabeled) else checked_data(self, X_unlabeled)
+            U = checked_data(self, X_unlabeled)
         except ValueError as error:
             raise SievelabError(f"X_unlabeled: {error}") from None
+        if _passed_by_a_scaler(X, U):
+            raise SievelabError(
+                "X is standardised, but X_unlabeled is on another scale. Transform it alike. In a Pipeline, turn on"
+                ' metadata routing and set transform_input=["X_unlabeled"].'
+            )
+        return U
 
 
 @dataclass(eq=False, repr=False)
@@ -113,7 +121,7 @@ class TransductiveSVC(Transductive, Classifier):
         if self.kernel == "precomputed":
             found = self._fit_precomputed(dense(X), y, X_unlabeled, search)
         else:
-            found, rows = fit_tsvm(X, y, self._unlabeled(X_unlabeled), self._kernel, search)
+            found, rows = fit_tsvm(X, y, self._unlabeled(X_unlabeled, X), self._kernel, search)
             if found.fit.weights is not None:
                 self.coef_ = np.array([found.fit.weights])
             elif found.fit.beta is not None:
@@ -169,6 +177,14 @@ class TransductiveSVC(Transductive, Classifier):
         tags = super().__sklearn_tags__()
         tags.input_tags.pairwise = self.kernel == "precomputed"
         return tags
+
+
+def _passed_by_a_scaler(X: Data, U: Data) -> bool:
+    """Whether X has unit variances, which only a scaler gives, while U's typical row is thrice as far out or in."""
+    means = np.asarray(X.mean(axis=0)).ravel()
+    variances = squared_norms(X) / X.shape[0] - means**2
+    own, other = (np.median(squared_norms(part.T)) for part in (X, U))
+    return bool(np.isclose(np.median(variances), 1, rtol=1e-6)) and not own / 9 < other < own * 9
 
 
 def _is_empty(X_unlabeled: Any) -> bool:

@@ -81,7 +81,7 @@ class TransductiveRFESelector(Transductive, Selector):
     def fit(self, X: Any, y: Any, X_unlabeled: Any = None) -> Self:
         """`X_unlabeled` holds further rows, whose labels are not known."""
         X, y = training_data(self, X, y)
-        return self._keep(self._select(X, y, self._unlabeled(X_unlabeled)))
+        return self._keep(self._select(X, y, self._unlabeled(X_unlabeled, X)))
 
     def _select(self, X: Data, y: Labels, unlabeled: Data | None = None) -> Selection:
         n, wanted = X.shape[1], self.n_features_to_select

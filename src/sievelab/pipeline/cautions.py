@@ -7,7 +7,7 @@ import numpy as np
 from sievelab.arrays import Matrix
 from sievelab.errors import SievelabError
 from sievelab.names import listing, numbered
-from sievelab.pipeline.assay import column_quantiles, recognise_assay, some_columns
+from sievelab.pipeline.assay import column_quantiles, some_columns
 from sievelab.pipeline.association import follow_outcome
 from sievelab.pipeline.preprocessing import Preprocessor, Steps, fit_preprocessor
 from sievelab.pipeline.steps.limits import Limits
@@ -30,8 +30,7 @@ UNEVEN = 5
 
 def cautions(task: Task, steps: Steps) -> list[str]:
     if not isinstance(task.X, np.ndarray):
-        unprepared = steps.normalize == "auto" and recognise_assay(task.X).unlogged
-        return ["The values are neither scaled nor logged, as the table is too large to be made dense."] * unprepared
+        return []
     if task.blocked:
         return [f"{name}: {text}" for name in task.blocks for text in cautions(task.block(name), steps.of_block(name))]
     own = task.own()

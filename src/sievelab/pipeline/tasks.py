@@ -63,7 +63,7 @@ def load_task(
     if (batch or steps.most_variable) and 0 < np.nanmax(abs(X if isinstance(X, np.ndarray) else X.data)) < 1e-150:
         raise SievelabError(f"{dataset.source}: the values are too small to take their variance. Use another unit.")
     features, samples = taken(dataset.feature_names, kept), taken(dataset.sample_ids, rows)
-    sparse = sparse and not (group or batch or site or _is_better_dense(X, steps))
+    sparse = sparse and not (group or batch or site or _must_be_dense(X, steps))
     X = checked_values(X, steps, dataset.source, samples, features, sparse, batched=bool(batch))
     if copies := [features[column] for part in outcome.quantities for column in _equal_columns(X, part)]:
         raise SievelabError(f"{dataset.source}: the outcome is also among the features, as {listing(copies)}. Drop it.")
@@ -107,11 +107,9 @@ def _name_impossible(what: str, values: Vector, wrong: Mask, samples: Sequence[s
     )
 
 
-def _is_better_dense(X: Data, steps: Steps) -> bool:
-    """Whether a sparse matrix holds values that `auto` would transform, and the memory allows for that."""
-    if isinstance(X, np.ndarray) or steps.normalize != "auto":
-        return False
-    return recognise_assay(X).unlogged and working_memory(X.shape[0], X.shape[1], changed=True) <= memory_limit()
+def _must_be_dense(X: Data, steps: Steps) -> bool:
+    """Whether a sparse matrix holds values that `auto` would transform."""
+    return not isinstance(X, np.ndarray) and steps.normalize == "auto" and recognise_assay(X).unlogged
 
 
 def covariate(dataset: Dataset, wanted: str, rows: Indices, like: np.ndarray | None = None) -> np.ndarray:
@@ -219,7 +217,8 @@ def checked_values(
         raise SievelabError(
             f"{source}: fitting on {X.shape[0]:,} samples x {X.shape[1]:,} features takes about {needed / 1e9:,.1f} GB,"
             f" as standardised values are dense, and this process may have {total / 1e9:,.1f} GB. Remove rare"
-            " features from the file, or use the scikit-learn estimators, which keep a sparse matrix sparse."
+            " features from the file. Or prepare the values yourself: with --normalize none, the SVM (--learner svm)"
+            " and its selectors keep a sparse matrix sparse."
         )
     X = dense(X)
     if steps.block:  # Each has its own options. A sample that lacks it has no values.
