@@ -12,6 +12,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from benchmarks import (
     accuracy,
+    blocks,
     filters,
     growth,
     learners,
@@ -32,6 +33,8 @@ PARTS: dict[str, Callable[..., Iterable[dict[str, Any]]]] = {
     "speed": speed.rows,
     "learners": learners.rows,
     "accuracy": accuracy.rows,
+    "blocks_simulated": blocks.simulated_rows,
+    "blocks_real": blocks.real_rows,
     "lists_simulated": lists.simulated_rows,
     "lists_atlas": lists.atlas_rows,
     "lists_counts": lists.count_rows,

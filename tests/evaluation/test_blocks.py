@@ -81,3 +81,27 @@ def test_a_panel_takes_one_of_two_assays_that_say_the_same():
 def test_a_wrong_flag_for_a_block_is_refused(options, cause):
     with pytest.raises(SievelabError, match=cause):
         sievelab.fit(*draw(20, 0, a=0, b=0), **options)
+
+
+def test_a_model_asks_only_for_its_block_and_tells_namesakes_apart(evaluated, tmp_path):
+    (tables, y), model = draw(30, 5, noise=0, good=1.2), sievelab.load_model(evaluated / "model.json")
+    noise, good = write(tmp_path, tables, "_2027")
+    expected = model.predict_proba(tables)[:, 1]
+    assert model.blocks == ("good",) and np.mean(model.predict(tables["good"]) == y) > 0.85
+    command = ["predict", "--model", str(evaluated / "model.json"), "--out", str(tmp_path / "out.csv"), "--unlabeled"]
+    for files in ([good], [noise, good]):
+        main([*command, *files])
+        assert pd.read_csv(tmp_path / "out.csv").filter(like="probability").iloc[:, -1].tolist() == pytest.approx(
+            expected, abs=1e-4
+        )
+    with pytest.raises(SystemExit, match="good=FILE"):
+        main([*command, noise])
+
+
+def test_a_new_sample_that_lacks_a_block_is_average_in_it():
+    tables, y = draw(60, 6, a=1, b=1)
+    model = sievelab.fit(tables, y, impute={"b": "detection_limit"}, normalize="none")
+    with pytest.warns(UserWarning, match="'s6_0', 's6_1': without usable values of b"):
+        lacking = model.predict_proba({"a": tables["a"], "b": tables["b"].iloc[:1:-1]})
+    tables["b"].iloc[:2] = tables["b"].mean()
+    assert lacking == pytest.approx(model.predict_proba(tables))

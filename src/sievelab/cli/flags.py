@@ -20,14 +20,14 @@ def add_data(parser: argparse.ArgumentParser, help: str) -> None:
     parser.add_argument("path", type=Path, nargs="*", metavar="FILE", help=help + several)
 
 
-def data_files(arguments: argparse.Namespace) -> list[Path]:
+def data_files(arguments: argparse.Namespace) -> Any:
     """A FILE that follows a flag of several files has been taken for the last of those."""
     for files in (getattr(arguments, flag, None) or [] for flag in ("test", "unlabeled")):
         if not arguments.path and files[1:]:
             arguments.path = [files.pop()]
     if not arguments.path:
         raise SievelabError("give the FILE of data.")
-    return list(arguments.path)
+    return arguments.path
 
 
 def add_options(parser: argparse.ArgumentParser, *declarations: type) -> None:

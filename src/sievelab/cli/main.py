@@ -50,11 +50,12 @@ def main(argv: Sequence[str] | None = None) -> None:
 
 def _run(arguments: argparse.Namespace) -> None:
     try:
-        if str(getattr(arguments, "path", "")).startswith("atlas:"):
+        path = getattr(arguments, "path", "")
+        if str(path := path[0] if isinstance(path, list) and len(path) == 1 else path).startswith("atlas:"):
             from sievelab.evaluation.atlas_sets import with_atlas_set
 
             given = {name: value for name, value in vars(arguments).items() if value is not None}
-            vars(arguments).update(with_atlas_set(given, vars(arguments)))
+            vars(arguments).update(with_atlas_set(given | {"path": path}, vars(arguments)))
         arguments.run(arguments)
         sys.stdout.flush()
     except BrokenPipeError:  # The reader, such as `head`, has had enough. Python would flush again on its way out.

@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 
 from sievelab.arrays import Mask, columns
-from sievelab.cli.flags import add_options, given
+from sievelab.cli.flags import FILES, add_data, add_options, data_files, given
 from sievelab.cli.predictions import prediction_table, print_performance
 from sievelab.cli.tables import check_table
 from sievelab.datasets.dataset import Dataset
 from sievelab.datasets.read_options import ReadOptions
-from sievelab.datasets.reading import described_by, read_dataset
+from sievelab.datasets.reading import described_by
+from sievelab.datasets.reading_blocks import name_files, read_tables
 from sievelab.errors import SievelabError
 from sievelab.evaluation.fitting import OPTIONS as FITTING
 from sievelab.evaluation.fitting import Fitting, say, warn, warning_of_shortfalls
@@ -60,23 +61,28 @@ class Transduction:
 
 OPTIONS = (Applying, Transduction, *FITTING)
 
-ABOUT_NEW_SAMPLES = {"labels", "label", "batch", "group", "time", "event", "event_value", "horizon"}
+ABOUT_NEW_SAMPLES = {"labels", "label", "batch", "group", "time", "event", "event_value", "horizon", "block"}
 """With the options for reading, those of training that a locked model takes too."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "sievelab predict (--model model.json | FILE) --unlabeled FILE --out FILE.csv [options]"
-    parser.add_argument("path", type=Path, nargs="?", metavar="FILE", help="labelled data to train on")
+    add_data(parser, "labelled data to train on")
     parser.add_argument("--model", type=Path, metavar="model.json", help="instead, a model from `fit` or `evaluate`")
-    parser.add_argument("--unlabeled", type=Path, required=True, metavar="FILE", help="the samples to label")
+    parser.add_argument(
+        "--unlabeled", required=True, metavar="FILE", help="the samples to label, in a file for each assay", **FILES
+    )
     parser.add_argument("--out", type=Path, required=True, metavar="FILE.csv", help="the table to write")
     add_options(parser, *OPTIONS)
 
 
 def run(arguments: argparse.Namespace) -> None:
+    if not arguments.model and arguments.unlabeled[1:]:
+        data_files(arguments)
     if bool(arguments.model) == bool(arguments.path):
         raise SievelabError("give either a labelled FILE to train on, or --model model.json.")
     inputs = [path for flag, path in vars(arguments).items() if isinstance(path, Path) and flag != "out"]
+    inputs += [*name_files(arguments.path).values(), *name_files(arguments.unlabeled).values()]
     check_table(arguments, inputs, lambda header: header[0] == "sample")
     model, new, scored = _by_model(arguments) if arguments.model else _by_training(arguments)
     if arguments.adjust is None:
@@ -86,7 +92,7 @@ def run(arguments: argparse.Namespace) -> None:
     write_csv(table, arguments.out)
     for note in scored.notes:
         say(note)
-    if _was_trained_on(model, arguments.unlabeled):
+    if any(_was_trained_on(model, path) for path in name_files(arguments.unlabeled).values()):
         scored.warnings.append("The model was trained on this very file, so its predictions look better than they are.")
     warn(*scored.warnings)
     if not (model.panel.size or model.covariate_names):
@@ -164,7 +170,7 @@ def _transduce(
 def _read_new(fitting: Fitting, arguments: argparse.Namespace) -> Dataset:
     """The samples to label. Batches and covariates that their file lacks may be in `--labels`."""
     options: dict[str, Any] = fitting.plan.source.read_options | {"label": None}
-    new = read_dataset(arguments.unlabeled, unlabeled=True, like=fitting.dataset, **options)
+    new = read_tables(arguments.unlabeled, block=arguments.block or (), unlabeled=True, like=fitting.dataset, **options)
     needed = [*fitting.design.columns("batch"), *(arguments.covariates or ())]
     if not arguments.labels or all(find_name(name, new.sample_info) for name in needed):
         return new
@@ -175,9 +181,9 @@ def _read_new(fitting: Fitting, arguments: argparse.Namespace) -> Dataset:
 
 
 def _was_trained_on(model: LockedModel, path: Path) -> bool:
-    """The first of a model's files holds its training values."""
-    files = model.provenance.get("files") or [{}]
-    return path.is_file() and files[0].get("sha256") == checksum(path)
+    """The first of a model's files hold its training values."""
+    files = (model.provenance.get("files") or [])[: len(model.layout.blocks) or 1]
+    return path.is_file() and checksum(path) in (file.get("sha256") for file in files)
 
 
 def _horizon(model: LockedModel, asked: float | None, scored: Scored) -> float | None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from sievelab.arrays import Indices, dense
-from sievelab.blocks import UNMEASURED, name_features
+from sievelab.blocks import UNMEASURED, mark_lacking, name_features
 from sievelab.columns import Column
 from sievelab.datasets.dataset import Block, Dataset
 from sievelab.datasets.matching import match_ids, matching_notes
@@ -40,9 +40,8 @@ def join_blocks(parts: Mapping[str, Dataset]) -> tuple[Dataset, dict[str, str]]:
         if part.feature_names:
             X[rows[name]] = dense(part.X)
     columns, conflicts = _join_columns(parts, rows, tuple(places))
-    sizes = (
-        f"{name} ({counted(len(part.sample_ids), 'sample')} x {part.X.shape[1]:,})" for name, part in parts.items()
-    )
+    sizes = [f"{name} ({len(part.sample_ids):,})" for name, part in parts.items() if part.feature_names]
+    notes += [f"The samples of {', '.join(sizes)} were joined by their ids."] * (len(sizes) > 1)
     joined = Dataset(
         np.hstack(values),
         None,
@@ -50,7 +49,7 @@ def join_blocks(parts: Mapping[str, Dataset]) -> tuple[Dataset, dict[str, str]]:
         tuple(places),
         sample_info={name: column.cells for name, column in columns.items()},
         feature_info=_join_annotations(parts),
-        notes=(f"The blocks {', '.join(sizes)} were joined by their samples' ids.", *notes),
+        notes=tuple(notes),
         source=" + ".join(dict.fromkeys(part.source for part in parts.values())),
         label=next((part.label for part in parts.values() if part.label), None),
         warnings=tuple(dict.fromkeys(warning for part in parts.values() for warning in part.warnings)),
@@ -88,7 +87,11 @@ def join_frames(tables: Mapping[Any, Any], apart: Collection[str]) -> "DataFrame
     joined, conflicts = join_blocks(parts)
     for name in conflicts.keys() & set(apart):
         raise SievelabError(conflicts[name].partition(" If so")[0])
-    values = pd.DataFrame(joined.X, [labels[sample] for sample in joined.sample_ids], list(joined.feature_names))
+    values = pd.DataFrame(
+        mark_lacking(joined.X, joined.feature_names),
+        [labels[sample] for sample in joined.sample_ids],
+        list(joined.feature_names),
+    )
     about = pd.DataFrame(dict(joined.sample_info), values.index).replace("", None)
     return pd.concat([values, about.astype(dict.fromkeys(categorical, "category"))], axis=1)
 

@@ -135,7 +135,7 @@ def _read_like(paths: Mapping[str, Path], like: Dataset, read: Callable[[Path, s
         if faults and not any(counts):
             raise faults[0]
         if not any(counts) or counts[-2:-1] == counts[-1:]:
-            cause = "several files have" if any(counts) else "no file has"
+            cause = "several files have" if any(counts) else "no file that could be it has"
             raise SievelabError(
                 f"The block {block!r} is needed, and {cause} its features ({listing(own.feature_names, 3)})."
                 f" Give its file as {block}=FILE."
@@ -147,7 +147,7 @@ def _read_like(paths: Mapping[str, Path], like: Dataset, read: Callable[[Path, s
     for name, path in paths.items():  # It may hold the outcome or a covariate.
         if str(path) not in (part.source for part in parts.values()):
             data = read(path, called[name] or next(iter(like.blocks.keys() - needed or like.blocks)))
-            unused = (f"The values in {path.name} are not needed.",)
+            unused = ("Its values are not needed.",)
             parts[path.name] = replace(data, X=data.X[:, :0], feature_names=(), feature_info={}, notes=unused)
     return parts
 

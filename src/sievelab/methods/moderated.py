@@ -204,7 +204,8 @@ def block_tests(
     parts = []
     for code in np.unique(blocks):
         rows = np.flatnonzero(~np.isnan(values[:, blocks == code]).all(axis=1))
-        cells, own = np.ix_(rows, blocks == code), {k: v if v is None else v[rows] for k, v in vars(design).items()}
+        cells = np.ix_(rows, blocks == code)
+        own: dict[str, Any] = {name: None if part is None else part[rows] for name, part in vars(design).items()}
         given = {
             "reads": None if reads is None else reads[cells],
             "depths": None if depths is None else depths[rows, code],

@@ -23,6 +23,7 @@ from sievelab.pipeline.equation import write_equation
 from sievelab.pipeline.fitted import FittedPipeline
 from sievelab.pipeline.layout import Layout
 from sievelab.pipeline.model_format import check_model_path, read_model, write_model
+from sievelab.pipeline.new_blocks import join_new_tables
 from sievelab.pipeline.new_samples import as_dataset, refuse_shift, score
 from sievelab.pipeline.pipeline import Pipeline
 from sievelab.pipeline.preprocessing import Steps
@@ -128,6 +129,7 @@ class LockedModel(SavedModel):
         features = f"New samples need the model's {weighed}, and no others."
         if needed > self.panel.size:
             features = f"The model weighs {weighed}, but new samples need {needed:,}."
+        features += f" They come from {' and '.join(self.blocks)}." * bool(self.blocks)
         steps = filter(None, (step.describe().needs for step in self.steps))
         covariates = f"They also need the covariates {listing(self.covariate_names)}."
         return [features, *steps, *[covariates] * bool(self.covariate_names)]
@@ -138,7 +140,8 @@ class LockedModel(SavedModel):
         """Each sample's class, its predicted value, or its risk score.
 
         A DataFrame's columns are matched by name, and may hold the covariates and batches too. An array has the
-        columns `feature_names`. `covariates` maps names to columns.
+        columns `feature_names`. `covariates` maps names to columns. Of several assays, X maps `blocks` to tables, which
+        are joined by their index in the order of the first.
         With `adjust`, each batch that the model does not know, or else the whole of X, is brought to the training
         samples' means and variances. Samples unlike the training samples draw a `UserWarning`. Where they are plainly
         shifted or on another scale, that is an error until `adjust` is True or False.
@@ -184,6 +187,7 @@ class LockedModel(SavedModel):
         return self._predict(X, covariates, batches, adjust).survival(self.horizon if horizon is None else horizon)
 
     def _predict(self, X: Any, covariates: Any, batches: Batches, adjust: bool | None) -> Predictions:
+        X = join_new_tables(self, X)
         if batches is None and (column := self.layout.columns.get("batch")) in list(getattr(X, "columns", ())):
             batches = X[column]
         batches = None if batches is None else tuple(map(str, batches))

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from sievelab.arrays import Data, Mask, Matrix, Vector, columns, dense
+from sievelab.blocks import block_of
 from sievelab.datasets.dataset import Dataset
 from sievelab.datasets.reading import Annotated, describe_lack, find_features
 from sievelab.errors import SievelabError
@@ -15,6 +16,7 @@ from sievelab.notation import Notation
 from sievelab.pipeline.impossible import find_codes
 from sievelab.pipeline.layout import find_often_zero
 from sievelab.pipeline.markers import compare_markers, influence_of, name_missing_markers
+from sievelab.pipeline.new_blocks import find_unmeasured, join_new_tables, name_unmeasured, steps_by_block
 from sievelab.pipeline.preprocessing import Steps, can_stay_sparse, fit_preprocessor
 from sievelab.pipeline.saved_model import SavedModel
 from sievelab.pipeline.step import UNDETECTED, compute_features, run_steps
@@ -67,7 +69,8 @@ def aligned(model: SavedModel, new: Dataset) -> Dataset:
 def aligned_to_task(task: Task, new: Dataset, names: Sequence[str] | None = None) -> Dataset:
     """With some of the task's features, or all, before there is a model to weigh them."""
     names = task.feature_names if names is None else names
-    return _completed(new, names, task, find_often_zero(task.X, task.feature_names, set(names)), np.ones(len(names)))
+    often_zero = find_often_zero(task.X, task.feature_names, set(names), task.blocks.values())
+    return _completed(new, names, task, often_zero, np.ones(len(names)))
 
 
 def fill_lacking(cohort: Dataset, task: Task, steps: Steps) -> Dataset:
@@ -77,7 +80,7 @@ def fill_lacking(cohort: Dataset, task: Task, steps: Steps) -> Dataset:
     """
     if not (lacking := np.isin(task.feature_names, getattr(cohort, "lacking", ()))).any():
         return cohort
-    fitted, X = fit_preprocessor(task.X, steps, task.batches, task.outcome), cohort.X.copy()
+    fitted, X = fit_preprocessor(task.X, steps, task.batches, task.outcome, task.blocks), cohort.X.copy()
     features = np.flatnonzero(lacking & find_undetected(fitted.steps, fitted.width) & ~np.isnan(task.X).all(axis=0))
     values, raw = compute_features(fitted.steps, task.X, task.batches, features), columns(task.X, features)
     nearest = np.where(np.isnan(raw), np.inf, np.abs(values - values.mean(axis=0))).argmin(axis=0)
@@ -92,7 +95,9 @@ def _completed(
     found = find_features(new, names, like)
     if len(found.feature_names) == len(names):
         return found
-    present, sparse = set(found.feature_names), set() if (new.X < 0).sum() else set(often_zero)
+    present, signed = set(found.feature_names), np.flatnonzero(np.asarray((new.X < 0).sum(axis=0)))
+    with_signs = {block_of(name) * bool(new.blocks) for name in taken(new.feature_names, signed)}
+    sparse = {name for name in often_zero if block_of(name) * bool(new.blocks) not in with_signs}
     absent = np.array([name not in present for name in names])
     gaps = absent & [name not in sparse for name in names]
     weight, unweighed = influence[absent].sum(), influence == 0
@@ -132,6 +137,12 @@ def score(model: SavedModel, new: Dataset, batches: Sequence[str] | None = None,
     if not sparse:
         X = run_steps([step for step in model.steps if isinstance(step, Sentinels)], dense(X), None)
     blank = np.zeros(X.shape[0], bool) if sparse else _without_values(model, X)
+    without_block = np.zeros(len(model.feature_names), bool)
+    if model.blocks:
+        X, without_block = find_unmeasured(model, dense(X))
+        blank |= without_block.all(axis=1)
+        without_block = without_block[~blank]
+        warnings += name_unmeasured(model, without_block, taken(new.sample_ids, np.flatnonzero(~blank)))
     if blank.any():
         names = listing(taken(new.sample_ids, np.flatnonzero(blank)))
         if blank.all():
@@ -159,7 +170,7 @@ def score(model: SavedModel, new: Dataset, batches: Sequence[str] | None = None,
     as_given = unlimited
     if missing is not None:
         lacking = np.isin(model.panel_names, getattr(new, "lacking", ()))
-        undetected = model.undetected & ~lacking
+        undetected = model.undetected & ~lacking & ~without_block[..., model.panel]
         if (unmeasured := lacking & model.undetected).any():
             values, unlimited = (np.where(unmeasured, model.reference.mean, part) for part in (values, unlimited))
         _report_missing(model, missing, undetected, samples, notes, warnings)
@@ -205,7 +216,7 @@ def as_dataset(model: SavedModel, X: Any, covariates: Any) -> Dataset:
     import pandas as pd
     from scipy.sparse import csr_matrix, issparse
 
-    X = X.to_frame().T if isinstance(X, pd.Series) else X
+    X = join_new_tables(model, X.to_frame().T if isinstance(X, pd.Series) else X)
     names = model.feature_names
     samples: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
@@ -242,7 +253,7 @@ def as_dataset(model: SavedModel, X: Any, covariates: Any) -> Dataset:
     found = filter(None, (find_name(name, headers) for name in model.covariate_names))
     info = {name: tuple("" if pd.isna(cell) else str(cell) for cell in given[headers[name]]) for name in found}
     samples = samples or numbered("row ", values.shape[0])
-    new = Dataset(values, None, names, samples, info, source="X", warnings=doubts)
+    new = Dataset(values, None, names, samples, info, source="X", warnings=doubts, blocks=model.layout.blocks)
     return new if names == model.feature_names else aligned(model, new)
 
 
@@ -263,7 +274,7 @@ def _report_missing(
     if not missing.any():
         return
     for which, fill in ((undetected, UNDETECTED), (~undetected, "the feature's training mean")):
-        if count := int(missing[:, which].sum()):
+        if count := int((missing & which).sum()):
             notes.append(f"Filled in {counted(count, 'missing value')} of the new samples with {fill}.")
     influence = influence_of(model)
     if (rows := np.flatnonzero((missing & ~undetected) @ influence >= influence.sum() / 2)).size:
@@ -278,8 +289,10 @@ def _about_depth(model: SavedModel, X: Matrix, samples: Sequence[str]) -> list[s
     return [
         f"{listing(taken(samples, rows))}: under a quarter as deep as any training sample, or not given"
         " as counts. So few reads make the prediction much less sure than it looks."
-        for step in model.steps
-        if isinstance(step, ScaleSamples) and (rows := np.flatnonzero(4 * step.depths(X) < step.least_depth)).size
+        for own, steps in steps_by_block(model)
+        for step in steps
+        if isinstance(step, ScaleSamples)
+        and (rows := np.flatnonzero(4 * step.depths(X[:, own]) < step.least_depth)).size
     ]
 
 

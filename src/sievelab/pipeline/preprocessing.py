@@ -121,8 +121,11 @@ class Preprocessor:
             f"Left out {counted(removed.size, 'feature')}: {reason} ({listing(taken(task.feature_names, removed))})."
             for reason, removed in self.left_out.items()
         ]
-        if missing := self._missing(task):
-            notes.append(f"Filled in {counted(missing, 'missing value')} with {filled_with(self.steps)}.")
+        parts = [(f"{name}: ", own, task.block(name)) for name, own in self.blocks.items()] or [("", self, task)]
+        for name, own, values in parts:
+            if missing := own._missing(values):
+                fill = filled_with([*own.steps, *self.steps])
+                notes.append(f"{name}Filled in {counted(missing, 'missing value')} with {fill}.")
         return notes
 
     def _missing(self, task: Task) -> int:
