@@ -14,6 +14,7 @@ from sievelab.arrays import Matrix, Vector
 from sievelab.datasets.atlas import load_atlas_set
 from sievelab.evaluation.analysis import Analysis
 from sievelab.evaluation.api import OPTIONS
+from sievelab.evaluation.arrays import BY_SAMPLE
 from sievelab.evaluation.feature_tests import run_feature_tests
 from sievelab.evaluation.inputs import Inputs
 from sievelab.evaluation.plan import ADAPTIVE, PANELS, Plan
@@ -107,7 +108,7 @@ def _plan_study(sets: Mapping[str, str]) -> Plan:
     first = next(iter(tasks.values()))
     first = first.take(np.flatnonzero([all(x in own.index for own in tables.values()) for x in first.sample_ids]))
     columns, options = first.outcome.as_table()
-    given = {key: pd.Series(columns[name], first.sample_ids) for key, name in options.items() if name in columns}
+    given = {key: pd.Series(columns[name], first.sample_ids) for key, name in options.items() if key in BY_SAMPLE}
     options = {key: value for key, value in options.items() if key not in given} | {"splits": SPLITS}
     options |= {"class_weight": "balanced"} if first.classes else {}
     given |= {"group": first.groups and pd.Series(first.groups, first.sample_ids)}
