@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import roc_auc_score
 
 import sievelab
 from sievelab.cli.main import main
@@ -105,3 +106,13 @@ def test_a_new_sample_that_lacks_a_block_is_average_in_it():
         lacking = model.predict_proba({"a": tables["a"], "b": tables["b"].iloc[:1:-1]})
     tables["b"].iloc[:2] = tables["b"].mean()
     assert lacking == pytest.approx(model.predict_proba(tables))
+
+
+def test_a_cohort_is_validated_alike_from_files_and_from_memory(evaluated, tmp_path):
+    (tables, y), model = draw(30, 7, noise=0, good=1.2), sievelab.load_model(evaluated / "model.json")
+    files = write(tmp_path, tables | {"noise": tables["noise"].join(y)})
+    cohorts = [(files,), (tables, y), ({"good": tables["good"]}, y)]
+    expected = roc_auc_score(y == "ill", model.predict_proba(tables)[:, 1])
+    assert [sievelab.validate(model, *own).answer["auc"]["value"] for own in cohorts] == pytest.approx([expected] * 3)
+    with pytest.raises(SievelabError, match="needs 'good'"):
+        sievelab.validate(model, {"noise": tables["noise"]}, y)

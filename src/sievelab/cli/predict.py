@@ -20,7 +20,7 @@ from sievelab.errors import SievelabError
 from sievelab.evaluation.fitting import OPTIONS as FITTING
 from sievelab.evaluation.fitting import Fitting, say, warn, warning_of_shortfalls
 from sievelab.evaluation.inputs import Inputs
-from sievelab.evaluation.new_data import find_batches, read_new_data
+from sievelab.evaluation.new_data import find_batches, read_new_data, was_trained_on
 from sievelab.evaluation.options import Replacing
 from sievelab.evaluation.settings import names_of
 from sievelab.evaluation.sources import cohort_batches, with_facts
@@ -35,7 +35,6 @@ from sievelab.pipeline.operating_point import Population
 from sievelab.pipeline.preprocessing import Steps
 from sievelab.pipeline.tasks import checked_values, sample_column
 from sievelab.reporting.spreadsheet import write_csv
-from sievelab.storage.ledger import checksum
 from sievelab.task.predictions import Predictions
 from sievelab.task.task import taken
 
@@ -92,7 +91,7 @@ def run(arguments: argparse.Namespace) -> None:
     write_csv(table, arguments.out)
     for note in scored.notes:
         say(note)
-    if any(_was_trained_on(model, path) for path in name_files(arguments.unlabeled).values()):
+    if any(was_trained_on(model, path) for path in name_files(arguments.unlabeled).values()):
         scored.warnings.append("The model was trained on this very file, so its predictions look better than they are.")
     warn(*scored.warnings)
     if not (model.panel.size or model.covariate_names):
@@ -178,12 +177,6 @@ def _read_new(fitting: Fitting, arguments: argparse.Namespace) -> Dataset:
     if any(name.isdecimal() for name in set(new.sample_ids) & set(fitting.dataset.sample_ids)):
         return new
     return described_by(new, arguments.labels, **given(arguments, ReadOptions))
-
-
-def _was_trained_on(model: LockedModel, path: Path) -> bool:
-    """The first of a model's files hold its training values."""
-    files = (model.provenance.get("files") or [])[: len(model.layout.blocks) or 1]
-    return path.is_file() and checksum(path) in (file.get("sha256") for file in files)
 
 
 def _horizon(model: LockedModel, asked: float | None, scored: Scored) -> float | None:

@@ -129,20 +129,20 @@ def _read_like(paths: Mapping[str, Path], like: Dataset, read: Callable[[Path, s
             except SievelabError as error:
                 faults.append(error)
                 continue
-            plain = tuple(feature.removeprefix(f"{block}:") for feature in data.feature_names)
-            found.append(find_features(replace(data, feature_names=plain), own.feature_names, own))
-        counts = sorted(len(data.feature_names) for data in found)
+            found.append(_respell(data, block, own))
+        counts = [len({*data.feature_names} & {*own.feature_names}) for data in found]
         if faults and not any(counts):
             raise faults[0]
-        if not any(counts) or counts[-2:-1] == counts[-1:]:
+        if not any(counts) or counts.count(max(counts)) > 1:
             cause = "several files have" if any(counts) else "no file that could be it has"
             raise SievelabError(
                 f"The block {block!r} is needed, and {cause} its features ({listing(own.feature_names, 3)})."
                 f" Give its file as {block}=FILE."
             )
-        parts[block] = max(found, key=lambda data: len(data.feature_names))
+        parts[block] = found[counts.index(max(counts))]
     for (a, one), (b, other) in combinations(parts.items(), 2):
-        if one.source == other.source and {*one.feature_names} & {*other.feature_names} and not {a, b} <= paths.keys():
+        namesakes = {*_block_like(like, a).feature_names} & {*_block_like(like, b).feature_names}
+        if one.source == other.source and namesakes and not {a, b} <= paths.keys():
             raise SievelabError(f"{one.source}: could be {a!r} or {b!r}, and both are needed. Give each as NAME=FILE.")
     for name, path in paths.items():  # It may hold the outcome or a covariate.
         if str(path) not in (part.source for part in parts.values()):
@@ -150,6 +150,15 @@ def _read_like(paths: Mapping[str, Path], like: Dataset, read: Callable[[Path, s
             unused = ("Its values are not needed.",)
             parts[path.name] = replace(data, X=data.X[:, :0], feature_names=(), feature_info={}, notes=unused)
     return parts
+
+
+def _respell(data: Dataset, block: str, like: Dataset) -> Dataset:
+    """With the names of training for the features that match, as the rules for that cannot see past a block's name."""
+    names = tuple(feature.removeprefix(f"{block}:") for feature in data.feature_names)
+    found = find_features(replace(data, X=np.arange(len(names))[None], feature_names=names), like.feature_names, like)
+    matched, known = dict(zip(found.X[0].tolist(), found.feature_names, strict=True)), set(like.feature_names)
+    names = tuple(matched.get(place, name + " (unmatched)" * (name in known)) for place, name in enumerate(names))
+    return replace(data, feature_names=names, notes=found.notes, warnings=found.warnings)
 
 
 def _closest_block(name: str, blocks: Sequence[str]) -> str | None:

@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from sievelab.blocks import split_flag
 from sievelab.datasets.dataset import Dataset
 from sievelab.datasets.read_options import ReadOptions
 from sievelab.datasets.reading_blocks import Files, read_tables
 from sievelab.design.columns import JOINED, combined_levels
 from sievelab.errors import SievelabError
-from sievelab.evaluation.settings import names_of
-from sievelab.names import find_name
+from sievelab.evaluation.settings import check_options, names_of
+from sievelab.names import find_name, listing
 from sievelab.options import NONE
 from sievelab.pipeline.model_file import LockedModel
 from sievelab.pipeline.outcomes import OutcomeOptions
@@ -23,6 +24,12 @@ from sievelab.storage.ledger import checksum
 
 def read_new_data(model: LockedModel, path: Files, options: Mapping[str, Any], further: Sequence[str] = ()) -> Dataset:
     """Every sample, with or without an outcome. `options` are those given; `further` columns describe samples too."""
+    for block, name, value in map(split_flag, options.get("block", ())):
+        if block not in model.layout.blocks or name not in names_of(ReadOptions):
+            raise SievelabError(
+                f"--block: of a locked model, it takes a flag of reading for {listing(model.blocks) or 'no block'}."
+            )
+        check_options({name: value}, [ReadOptions])
     reading = {name: options[name] for name in names_of(ReadOptions) & options.keys()}
     reading.setdefault("value_column", model.layout.columns.get("value_column"))
     reading["missing"] = (*model.layout.missing, *reading.get("missing", ()))
@@ -64,9 +71,9 @@ def outcome_options(model: LockedModel, options: Mapping[str, Any]) -> OutcomeOp
 
 
 def was_trained_on(model: LockedModel, path: Path) -> bool:
-    """The first of a model's files holds its training values."""
-    files = model.provenance.get("files") or [{}]
-    return path.is_file() and files[0].get("sha256") == checksum(path)
+    """The first of a model's files hold its training values."""
+    files = (model.provenance.get("files") or [])[: len(model.layout.blocks) or 1]
+    return path.is_file() and checksum(path) in (file.get("sha256") for file in files)
 
 
 def _batch_columns(model: LockedModel, options: Mapping[str, Any]) -> list[str]:

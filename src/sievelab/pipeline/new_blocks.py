@@ -19,23 +19,27 @@ from sievelab.pipeline.steps.sentinels import Sentinels
 from sievelab.task.task import taken
 
 
-def join_new_tables(model: SavedModel, X: Any, further: Sequence[str] = ()) -> Any:
+def join_new_tables(model: SavedModel, X: Any) -> Any:
     """A mapping of tables as one DataFrame. A table by itself is the model's one block, if it has just one."""
-    apart = {*model.covariate_names, *model.layout.columns.values(), *further}
+    apart = {*model.covariate_names, *model.layout.columns.values()}
     if isinstance(X, Mapping) and not model.layout.blocks:
         if len(X) != 1:
             raise SievelabError("X: the model was trained on one table, so give one.")
         return next(iter(X.values()))
     if isinstance(X, Mapping):
-        if absent := [name for name in model.blocks if name not in map(str, X)]:
-            raise SievelabError(f"X: lacks {listing(absent)}, which the model needs. It has {listing(map(str, X))}.")
+        check_tables(model, X)
         return join_frames(X, apart)
     names = [name for name in getattr(X, "columns", ()) if isinstance(name, str)]
     if not (model.blocks and names) or not set(names).isdisjoint(model.feature_names):
         return X
-    if len(model.blocks) > 1:
-        raise SievelabError(f"X: the model needs {listing(model.blocks)}. Give a mapping from those names to tables.")
+    check_tables(model, X)
     return X.rename(columns={name: f"{model.blocks[0]}:{name}" for name in names if name not in apart})
+
+
+def check_tables(model: SavedModel, X: Any) -> None:
+    given = set(map(str, X)) if isinstance(X, Mapping) else set(model.blocks[:1])
+    if not given.issuperset(model.blocks):
+        raise SievelabError(f"X: the model needs {listing(model.blocks)}. Give a mapping from those names to tables.")
 
 
 def steps_by_block(model: SavedModel) -> Iterator[tuple[Indices, list[Step]]]:

@@ -29,6 +29,7 @@ from sievelab.options import option
 from sievelab.pipeline.model_file import LockedModel, load_model
 from sievelab.pipeline.model_format import check_model_path
 from sievelab.pipeline.operating_point import Population
+from sievelab.pipeline.steps.in_block import InBlock
 from sievelab.reporting.spreadsheet import write_csv
 from sievelab.runtime.lock import locked
 from sievelab.storage.atomic import write_text
@@ -61,7 +62,7 @@ class CohortOutcome(SurvivalOptions, LabelOption):
     classes: list[str] | None = option(None, "the model's classes, to leave out the samples of others", "A,B")
 
 
-OPTIONS = (Validating, Planning, Population, LabelFile, CohortOutcome, ReadOptions, Replacing)
+OPTIONS = (Validating, Planning, Population, LabelFile, CohortOutcome, ReadOptions, InBlock.Options, Replacing)
 
 
 def validate(

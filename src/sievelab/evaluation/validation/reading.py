@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from sievelab.blocks import name_features
 from sievelab.datasets.dataset import Dataset
 from sievelab.datasets.reading_blocks import name_files
 from sievelab.design.settling import grouping
@@ -21,6 +22,7 @@ from sievelab.evaluation.validation.cohort import Cohort, find_subgroups
 from sievelab.names import counted, find_name
 from sievelab.options import NONE
 from sievelab.pipeline.model_file import LockedModel
+from sievelab.pipeline.new_blocks import check_tables
 from sievelab.pipeline.tasks import sample_column
 from sievelab.task.task import Task, taken
 
@@ -48,7 +50,15 @@ def read_cohort(
     if not rows.size:
         raise SievelabError(f"{data.source}: no sample has an outcome. Name it with --label NAME or --labels FILE.")
     info = {name: taken(cells, rows) for name, cells in data.sample_info.items()}
-    task = Task(data.X[rows], y, data.source, data.feature_names, taken(data.sample_ids, rows), sample_info=info)
+    task = Task(
+        data.X[rows],
+        y,
+        data.source,
+        data.feature_names,
+        taken(data.sample_ids, rows),
+        sample_info=info,
+        blocked=bool(data.blocks),
+    )
     units, group = task.units, options.get("group") or find_name(model.layout.columns.get("group", ""), info)
     if group and group != NONE:
         units = np.unique(sample_column(data, "--group", group, rows), return_inverse=True)[1]
@@ -80,4 +90,7 @@ def _from_memory(
         model.feature_names
     ):
         data = replace(data, feature_names=model.feature_names)
+    elif model.blocks and set(data.feature_names).isdisjoint(model.feature_names):
+        check_tables(model, X)
+        data = replace(data, feature_names=name_features(model.blocks[0], data.feature_names))
     return data, {**options, **inputs.options}

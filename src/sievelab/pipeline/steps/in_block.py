@@ -24,6 +24,7 @@ class InBlock(Step):
 
     @dataclass(frozen=True)
     class Options:
+        title = "preparation"
         block: tuple[str, ...] = option(
             (),
             "of several data files, a flag of preparation or reading for one alone, as in stool:normalize=clr"
