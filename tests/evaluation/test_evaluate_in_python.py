@@ -176,6 +176,7 @@ def test_a_cohort_in_memory_is_judged_as_one_in_a_file(sample, tmp_path):
         frame[:40], about["state"], covariates=about[["age"]], test=(frame[40:], about["state"]), splits=2
     )
     on_file = evaluate(tmp_path / "data.csv", "state", covariates="age", test=tmp_path / "new.csv", splits=2)
+    in_memory.answer["validation"]["data"] = "new.csv"
     assert in_memory.answer == on_file.answer and on_file.answer["cohort"]["auc"]["value"] > 0.8
 
 

@@ -102,7 +102,12 @@ def test_the_cohort_is_compared_by_mcnemars_test():
     wrong = {NONE: range(12), PC: [0, 1, 20], WR: range(12)}
     fits = {
         key: Fit(
-            {}, key.method, key.learner, 1, "cv", predictions=Predictions(np.where(np.isin(range(40), rows), -y, y))
+            {"test": np.arange(40)},
+            key.method,
+            key.learner,
+            1,
+            "cv",
+            predictions=Predictions(np.where(np.isin(range(40), rows), -y, y)),
         )
         for key, rows in wrong.items()
     }
@@ -116,7 +121,9 @@ def test_a_cohort_s_replicates_are_no_further_evidence():
     y, patient = np.resize([-1.0, 1.0], 12).repeat(10), np.arange(120) // 10
     task = Task(np.zeros((120, 1)), Classes.of_signs(y), groups=tuple(map(str, patient)), held_out=np.ones(120, bool))
     fits = {
-        key: Fit({}, key.method, key.learner, 1, "cv", predictions=Predictions(np.where(wrong, -y, y)))
+        key: Fit(
+            {"test": np.arange(120)}, key.method, key.learner, 1, "cv", predictions=Predictions(np.where(wrong, -y, y))
+        )
         for key, wrong in {NONE: patient < 5, PC: patient == 11}.items()
     }
     assert on_cohort(task, fits, NONE, False)["p_value"][1] == pytest.approx(stats.binomtest(1, 6).pvalue)

@@ -45,7 +45,7 @@ class Layout:
             max(reading.get("width") or 0, *(int(name[1:]) for name in names if unnamed), len(names)),
             {
                 flag: reading[flag]
-                for flag in ("label", "batch", "time", "event", "event_value", "value_column", "sheet")
+                for flag in ("label", "group", "batch", "time", "event", "event_value", "value_column", "sheet")
                 if reading.get(flag)
             },
             tuple(reading.get("missing") or ()),

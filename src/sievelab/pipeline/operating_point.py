@@ -58,7 +58,9 @@ class OperatingPoint(Population):
     def check_kind(self, y: Outcome) -> None:
         if self.given and y.kind != "binary":
             advice = " Set one against the rest with --positive A." * bool(y.names)
-            raise SievelabError(f"--{next(iter(self.given))} takes two classes, not {y.kinds[y.kind]}.{advice}")
+            raise SievelabError(
+                f"--{next(iter(self.given))} is for two classes, and is not offered for {y.kinds[y.kind]}.{advice}"
+            )
 
     def check_attainable(self, y: Outcome, share: float = 1.0) -> None:
         """Of n samples the most extreme gives a rate of n / (n + 1) in new ones. `share` of these are trained on."""
