@@ -14,7 +14,7 @@ def rates(cell, **columns):
     tables = {f"{name}{part}": 0.0 for name in INTERVALS for part in ("", "_low", "_high", "_exact")}
     answers = {"signal": ["yes"] * 7 + ["no"] * 93, "selection": np.repeat(list(ANSWERS), [10, 20, 30, 40])}
     others = dict.fromkeys(["skill_exact", "error", "error_exact", "naive", "false_features"], 0.0)
-    frame = pd.DataFrame(tables | answers | others | {"cell": "c", "withheld": False} | columns)
+    frame = pd.DataFrame(tables | answers | others | {"cell": "c"} | columns)
     return rate_table(frame, {"c": cell}, 0.03).query("cell == 'c'").set_index("quantity")
 
 
@@ -50,6 +50,6 @@ def test_coverage_is_of_each_tables_own_model():
 
 
 def test_withholding_is_a_fault_only_on_clean_tables():
-    withheld = np.arange(100) < 30
-    assert rates(Cell(m=5), withheld=withheld).loc["withheld", ["value", "verdict"]].tolist() == [0.3, "fails"]
-    assert pd.isna(rates(Cell(flaw="nested_batch"), withheld=withheld).loc["withheld", "verdict"])
+    signal = np.where(np.arange(100) < 30, "withheld", "yes")
+    assert rates(Cell(m=5), signal=signal).loc["withheld", ["value", "verdict"]].tolist() == [0.3, "fails"]
+    assert pd.isna(rates(Cell(flaw="nested_batch"), signal=signal).loc["withheld", "verdict"])

@@ -69,7 +69,7 @@ def test_strong_sparse_signal_is_a_true_gain_for_every_outcome(settings):
 def test_a_flaw_misleads_only_where_its_default_is_turned_off(settings, flags):
     cell = Cell(**{"samples": 60, "features": 60, "splits": 8, "panels": [1]} | settings)
     default, misled = (next(judged_tables("cell", cell, [0], 1, options)) for options in ({}, flags))
-    assert default.get("signal") != "yes" and misled["signal"] == "yes"
+    assert default["signal"] != "yes" and misled["signal"] == "yes"
 
 
 @pytest.mark.parametrize(

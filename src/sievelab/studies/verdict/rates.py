@@ -36,11 +36,13 @@ def rate_table(tables: pd.DataFrame, cells: Mapping[str, Cell], margin: float) -
     """A row for each cell and quantity that applies to it. `margin` is the least gain worth having."""
     rows = []
     for name, own in [*tables.groupby("cell", sort=False), (ALL, tables)]:
-        answered = own[~own["withheld"]]
+        answered = own[own["signal"] != "withheld"]
         if name == ALL:
             rates = list(_overall(own, cells))
         else:
-            rates = [("withheld", _share(own["withheld"]), SELDOM_WITHHELD if cells[name].is_clean else None)]
+            rates = [
+                ("withheld", _share(own["signal"] == "withheld"), SELDOM_WITHHELD if cells[name].is_clean else None)
+            ]
             rates += _answers(answered, cells[name], margin) if len(answered) > 1 else ()
         for quantity, estimate, claim in (*rates, *_intervals(answered)):
             row = {"cell": name, "tables": len(own), "quantity": quantity, **vars(estimate)}
@@ -86,7 +88,7 @@ def _overall(tables: pd.DataFrame, cells: Mapping[str, Cell]) -> Iterator[Rate]:
     clean = tables[tables["cell"].isin([name for name, cell in cells.items() if cell.is_clean])]
     noise = tables[tables["cell"].isin([name for name, cell in cells.items() if not cell.has_signal])]
     if len(clean):
-        yield "withheld", _share(clean["withheld"]), SELDOM_WITHHELD
+        yield "withheld", _share(clean["signal"] == "withheld"), SELDOM_WITHHELD
     if len(noise):
         yield "false_signal", _share(noise["signal"] == "yes"), RARE
 

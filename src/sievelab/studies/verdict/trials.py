@@ -34,7 +34,6 @@ SCHEMA = pa.schema(
     [
         ("cell", pa.string()),
         ("table", pa.int64()),
-        ("withheld", pa.bool_()),
         *((name, pa.string()) for name in ("signal", "selection")),
         ("size", pa.int64()),
         *((name, pa.float64()) for name in ("error", "naive", "error_exact", "skill_exact", "false_features")),
@@ -53,9 +52,9 @@ def judged_tables(
         draw = draw_from_set(real, cell.samples, rng) if real else simulate(cell, rng)
         frame, flags = as_frame(draw.table)
         run = Run.read(Inputs.of(frame, {}, {**flags, **options, "splits": cell.splits, "seed": own_seed}, OPTIONS))
-        row = {"cell": name, "table": number, "withheld": bool(run.account.faults)}
+        row = {"cell": name, "table": number}
         if run.account.faults:
-            yield row
+            yield row | {"signal": "withheld"}
             continue
         analysis = _analyse(run, cell)
         if analysis.failures:
