@@ -8,7 +8,7 @@ from sievelab.arrays import Indices
 from sievelab.resampling.seeds import derive_seed, generator
 from sievelab.resampling.splits import Trial, trial_record
 from sievelab.task.sites import count_varying, tuning_units
-from sievelab.task.splitting import FEWEST_UNITS, inner_folds
+from sievelab.task.splitting import FEWEST_UNITS, FOLDS, inner_folds
 from sievelab.task.task import Task, taken
 
 
@@ -31,7 +31,7 @@ def draw_site_trials(task: Task, seed: int, inner: bool) -> list[Trial]:
     if not task.sites:
         return []
     own, rows, trials = task.with_values(task.X[:, :0]).own(), task.own_rows, list[Trial]()
-    for site in sorted(set(own.sites or ())):
+    for number, site in enumerate(sorted(set(own.sites or ()))):
         tested, own_seed = np.array(own.sites) == site, derive_seed(seed, "site", site)
         train = np.flatnonzero(~np.isin(own.units, own.units[tested]))
         if not _can_train(own, train):
@@ -42,7 +42,7 @@ def draw_site_trials(task: Task, seed: int, inner: bool) -> list[Trial]:
             folds = inner_folds(rest.outcome, generator(own_seed, "split"), units)
             parts += [(train[a], train[b]) for a, b in folds if _can_train(own, train[a])]
         for place, (a, b) in enumerate(parts):
-            record = trial_record(task, -1 - len(trials), own_seed, rows[a], rows[b])
+            record = trial_record(task, -1 - (FOLDS + 1) * number - place, own_seed, rows[a], rows[b])
             trials.append(SiteTrial(record | {"site": site, "inner": place > 0}, task))
     return trials
 

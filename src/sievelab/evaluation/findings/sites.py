@@ -76,4 +76,7 @@ def _value(name: str, performance: Performance) -> str:
 
 def _in_short(name: str, site: HeldOutSite) -> str:
     names = [own for own in (name, "sensitivity", "specificity") if own in site.performance] or [*site.performance][:1]
-    return ", ".join(f"{MEASURES[own].label.lower() if MEASURES[own].percent else MEASURES[own].noun} {_value(own, site.performance)}" for own in names)
+    return ", ".join(
+        f"{MEASURES[own].label.lower() if MEASURES[own].percent else MEASURES[own].noun} {_value(own, site.performance)}"
+        for own in names
+    )
