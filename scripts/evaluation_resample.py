@@ -16,7 +16,9 @@ def run(name: str, settings: Any, part: str, splits: str, data: Path, out: Path)
     """Jobs are planned before the data are read, so a large table has fewer splits, and leaves some jobs nothing."""
     plan = Plan(name, EvaluateSettings(**settings)).on(read_task(data))
     arms, checkpoint = plan.parts.get(part, {}), Checkpoint(plan)
-    trials = [trial for trial in plan.trials() if trial.record["split"] in spanned(splits)]
+    numbers = spanned(splits)
+    at_sites = part == "answer" and 0 in numbers
+    trials = [own for own in plan.trials() if own.record["split"] in numbers or (at_sites and "site" in own.record)]
     for trial, fits in resample(trials, list(arms.values())):
         checkpoint.add(trial, dict(zip(arms, fits, strict=True)))
     checkpoint.write(out)

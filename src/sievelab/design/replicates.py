@@ -132,7 +132,8 @@ def _are_many_and_small(task: Task, codes: Indices, numbered: bool) -> bool:
     if min(np.unique(codes[classes == code]).size for code in np.unique(classes)) < FEWEST_UNITS:
         return False
     many = sizes.size >= max(sizes.mean(), 10) or (sizes.size >= 6 and sizes.mean() <= 4)
-    return numbered or bool(many and sizes.max() <= max(codes.size / 5, 4))
+    samples = codes.size if (sites := task.site_codes) is None else np.bincount(sites).max()
+    return numbered or bool(many and sizes.max() <= max(samples / 5, 4))
 
 
 def _add(found: list[Replicates], task: Task, units: Indices, sets: Sequence[Indices], reason: str) -> Indices:

@@ -20,6 +20,7 @@ from sievelab.evaluation.predictions import first_predictions, miss_rates, predi
 from sievelab.evaluation.preparation import describe_preparation
 from sievelab.evaluation.recommendation import Recommendation, recommend
 from sievelab.evaluation.results import Results
+from sievelab.evaluation.sites import Sites
 from sievelab.evaluation.validation.study_size import Need, size_study
 from sievelab.evaluation.validation.validation import Validation
 from sievelab.evaluation.within_levels import WithinLevels, signal_within_levels
@@ -75,8 +76,15 @@ class Analysis:
         return not self.results.account.faults
 
     @cached_property
+    def sites(self) -> Sites | None:
+        """Where there are sites, holding them out decides on the signal and on the size."""
+        return Sites(self.results, self.primary, self.full) if self.results.task.sites and self.believable else None
+
+    @cached_property
     def own_signal(self) -> str:
         """Of the main model, on which the comparison with ridge, the panels and the model file rest."""
+        if self.sites:
+            return self.sites.signal
         return self.judge.signal(self.scores[ADAPTIVE], self.scores[GUESS]) if self.believable else "cannot_tell"
 
     @cached_property
@@ -102,6 +110,8 @@ class Analysis:
     @cached_property
     def finder(self) -> Key | None:
         """The learner that shows a signal. Any but the main one must do so in spite of being one of several."""
+        if self.sites:
+            return ADAPTIVE if self.own_signal == "yes" else None
         if self.own_signal == "yes" or not self.believable:
             return ADAPTIVE if self.believable else None
         return next(
@@ -116,6 +126,8 @@ class Analysis:
     @cached_property
     def signal(self) -> str:
         """It is `no` only where no learner suggests otherwise."""
+        if self.sites:
+            return self.own_signal
         if self.finder or not self.believable:
             return "yes" if self.finder else "cannot_tell"
         return (
@@ -167,6 +179,7 @@ class Analysis:
             key for key in smaller if key not in self.failures and (not size or (key.size == size and key.blocks))
         ]
         candidates = [*smaller, Key.of_panel(size) if size else self.full]
+        candidates = [self.sites.choose()] if self.sites else candidates
         if candidates[-1] in self.failures:
             return None
         rng = generator(plan.seed, "choice")
@@ -215,7 +228,7 @@ class Analysis:
             self.results.task.own(),
             chosen.pipeline,
             chosen.fitted,
-            performance={name: asdict(estimate) for name, estimate in chosen.performance.items()},
+            performance={name: asdict(estimate) for name, estimate in (self.sites or chosen).performance.items()},
             provenance=provenance | {"warnings": cautions_of(account.warnings)},
             reading=account.reading,
         )
@@ -244,7 +257,7 @@ class Analysis:
         about = {
             "sample": task.sample_ids,
             "class": np.array(self.strata.names)[self.strata.codes],
-            "batch": task.batches,
+            "batch": task.batches or task.sites,
         }
         table = pd.DataFrame({name: column for name, column in about.items() if column is not None})
         fits = [] if self.shown in self.failures or not task.classes else self.results.fits.get(self.shown, [])
@@ -316,6 +329,7 @@ class Analysis:
             "comparison": self.methods,
             "features": self.features.join(self.features.index.to_frame()),
             "discoveries": self.discoveries,
+            "sites": self.sites.table() if self.sites else pd.DataFrame(columns=["site", "samples"]),
         }
 
     def _compared(self, key: Key, baseline: Key, signal: str) -> Comparison:

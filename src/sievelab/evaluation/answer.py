@@ -15,7 +15,7 @@ VERSION = 1
 ADDS = {"helps": "yes", "hurts": "no", "no_gain": "no", "cannot_tell": "cannot_tell"}
 FIGURES = (
     *("measure", "margin", "majority_error", "gain", "proper_gain", "detectable_gain", "adaptive", "ridge", "cohort"),
-    *("features_add", "features_that_differ", "model", "signal_by", "within_levels", "preparation", "blocks"),
+    *("features_add", "features_that_differ", "model", "signal_by", "within_levels", "preparation", "blocks", "sites"),
     *("validation", "operating_point", "learning_curve", "study_size"),
 )
 """The keys that are null where the answer is withheld."""
@@ -60,6 +60,7 @@ def _figures(analysis: Analysis) -> dict[str, Any]:
             "chosen_among_sizes": chosen.chosen,
             "performance": chosen.performance,
         },
+        "sites": analysis.sites and analysis.sites.answer(chosen.performance if chosen else {}),
         "signal_by": analysis.finder and analysis.finder.learner,
         "within_levels": [plain(own) for own in analysis.within_levels],
         "preparation": list(map(asdict, analysis.preparation)),

@@ -44,6 +44,7 @@ def evaluate(
     *,
     groups: Any = None,
     batches: Any = None,
+    sites: Any = None,
     covariates: Any = None,
     time: Any = None,
     event: Any = None,
@@ -62,10 +63,11 @@ def evaluate(
         Samples are in rows. A path is read as `sievelab evaluate` reads it, and may be "atlas:NAME".
         Several assays are a mapping from their names to such, joined by their index in the order of the first. An
         option may then be a mapping too, as in `normalize={"stool": "clr"}`.
-    y, groups, batches : array-like or str
+    y, groups, batches, sites : array-like or str
         A value for each sample, or the name of a column of `X` or of its `obs`. A Series is joined to a DataFrame by
         its index. For a quantity in `y`, pass `outcome="continuous"`. A sample without an outcome is left out.
-        Groups and batches that are not given are looked for, unless they are "none".
+        Groups and batches that are not given are looked for, unless they are "none". Each of the `sites`
+        is held out in turn, and the model learns what they share.
     covariates : DataFrame, mapping, array or list of str, optional
         Their values, or the names of their columns.
     time, event : array-like or str, optional
@@ -95,6 +97,7 @@ def evaluate(
     ('yes', ['x0', 'x1', 'x2'])
     """
     given = {"label": y, "group": groups, "batch": batches, "covariates": covariates, "time": time, "event": event}
+    given["site"] = sites
     inputs = Inputs.of(X, given | {"test": test}, options, OPTIONS, name, config)
     force, profile, cores = (inputs.options.get(key) for key in ("force", "profile", "cores"))
     if profile and (inputs.dataset or out is None):

@@ -19,7 +19,7 @@ from sievelab.names import listing
 from sievelab.notation import Notation
 from sievelab.task.outcomes.survival import survival_fields
 
-BY_SAMPLE = frozenset({"label", "group", "batch", "covariates", "time", "event"})
+BY_SAMPLE = frozenset({"label", "group", "batch", "site", "covariates", "time", "event"})
 """The options that name columns about the samples. With values in memory, they may hold such a column instead."""
 
 IN_MEMORY = {"label", "info_columns", "missing", "ignore", "categorical", "numeric"}

@@ -30,9 +30,12 @@ def with_atlas_set(given: Mapping[str, Any], known: Collection[str]) -> dict[str
     options["covariates"] = list(declared.covariates) or None
     if cohort := found.task.cohort():
         options["test"], options["test_labels"] = _write(cohort, folder, str(declared.cohort))
+    if site := given.get("site") or (declared.batch if declared.role == "cohorts" and "batch" not in given else None):
+        options |= {"site": site, "batch": None}
     transformed = given.get("normalize") or given.get("log")
     declared_steps = {"normalize": "none", "scale_samples": False, "impute": "mean", **found.steps}
-    options |= {step: value for step, value in declared_steps.items() if step == "impute" or not transformed}
+    if not site:  # A model for other sites decides on its own preparation.
+        options |= {step: value for step, value in declared_steps.items() if step == "impute" or not transformed}
     for pair in ({"classes", "positive"}, {"test", "test_labels"}):
         if pair & given.keys():
             options = {key: value for key, value in options.items() if key not in pair}

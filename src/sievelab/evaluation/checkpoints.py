@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 
 from sievelab.errors import SievelabError
-from sievelab.evaluation.plan import PREFIX, Key, Plan
+from sievelab.evaluation.plan import ADAPTIVE, COMBINED, PANELS, PREFIX, Key, Plan
 from sievelab.resampling.chunks import FIT_FIELDS, PREDICTION_FIELDS
 from sievelab.resampling.fits import Fit, Row
 from sievelab.resampling.splits import Trial
@@ -85,7 +85,7 @@ class Checkpoint:
             self.save()
 
     def lacking(self, trial: Trial) -> tuple[Key, ...]:
-        return tuple(key for key, arm in self._arms.items() if (trial.record["split"], arm) not in self._rows)
+        return tuple(key for key, arm in self._arms_of(trial) if (trial.record["split"], arm) not in self._rows)
 
     def add(self, trial: Trial, fits: Mapping[Key, Sequence[Fit]]) -> None:
         for key, own in fits.items():
@@ -97,7 +97,7 @@ class Checkpoint:
 
     def fits(self, trials: Iterable[Trial]) -> Iterator[tuple[Key, Fit]]:
         for trial in trials:
-            for key, arm in self._arms.items():
+            for key, arm in self._arms_of(trial):
                 for row in self._rows[trial.record["split"], arm]:
                     plain = {field.name: row[field.name] for field in fields(Fit) if field.name in row}
                     yield (
@@ -106,6 +106,11 @@ class Checkpoint:
                             trial.record, predictions=Predictions.from_columns(row, trial.record["test"].size), **plain
                         ),
                     )
+
+    def _arms_of(self, trial: Trial) -> list[tuple[Key, str]]:
+        """A held-out site tests only the models that may be delivered."""
+        wanted = (ADAPTIVE, COMBINED, PANELS) if "site" in trial.record else self._arms
+        return [(key, arm) for key, arm in self._arms.items() if key in wanted]
 
     def _row(self, key: Key, fit: Fit) -> Row:
         """Whole rankings, and the list of all features, would take much memory and tell nothing more."""
@@ -122,7 +127,7 @@ class Checkpoint:
 def _digest_of_task(plan: Plan) -> str:
     task = plan.task
     assert task
-    design = [task.groups, task.batches, list(task.covariates), getattr(task.outcome, "horizon", None)]
+    design = [task.groups, task.batches, task.sites, list(task.covariates), getattr(task.outcome, "horizon", None)]
     arrays = [task.X, task.y, task.own_rows, *task.covariates.values()]
     return _digest(
         as_json([task.X.shape, design]).encode(), *(np.ascontiguousarray(part).view(np.uint8).data for part in arrays)

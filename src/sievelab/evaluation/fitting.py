@@ -56,6 +56,7 @@ def fit(
     *,
     groups: Any = None,
     batches: Any = None,
+    sites: Any = None,
     covariates: Any = None,
     time: Any = None,
     event: Any = None,
@@ -69,7 +70,7 @@ def fit(
 
     Parameters
     ----------
-    X, y, groups, batches, covariates, time, event, config
+    X, y, groups, batches, sites, covariates, time, event, config
         As for `evaluate`.
     out : path, optional
         The model file to write.
@@ -89,6 +90,7 @@ def fit(
     if isinstance(param := options.get("param"), Mapping):
         options["param"] = [f"{name}={yaml.safe_dump(value)}" for name, value in param.items()]
     given = {"label": y, "group": groups, "batch": batches, "covariates": covariates, "time": time, "event": event}
+    given["site"] = sites
     fitting = Fitting(Inputs.of(X, given, options, OPTIONS, config=config))
     if not getattr(fitting.pipeline.learner, "linear", True):
         raise SievelabError(f"the model of learner {fitting.learner!r} {NOT_LINEAR}. `sievelab predict FILE` takes it.")

@@ -22,7 +22,7 @@ from sievelab.task.task import Task
 TABLES = (
     *(
         f"{name}.csv"
-        for name in ("performance", "sizes", "panel", "differences", "comparison", "features", "discoveries")
+        for name in ("performance", "sizes", "panel", "differences", "comparison", "features", "discoveries", "sites")
     ),
     *(
         f"{name}.parquet"

@@ -26,6 +26,9 @@ class Design:
         None, "a column, such as the patient, whose samples are never parted, or `none`; by default as found", "NAME"
     )
     batch: str | None = option(None, "the column of batches to adjust for, or `none`; by default as found", "NAME")
+    site: str | None = option(
+        None, "the column of hospitals or studies: learn what they share, and test on each in turn", "COLUMN"
+    )
     keep: tuple[str, ...] = option(
         (), "a feature that stays, though it looks clinical or like the outcome (repeatable)", "NAME"
     )

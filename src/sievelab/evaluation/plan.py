@@ -11,6 +11,7 @@ from sievelab.pipeline.operating_point import OperatingPoint
 from sievelab.pipeline.spec import PipelineSpec
 from sievelab.pipeline.steps.scale import PANEL_REFERENCES
 from sievelab.resampling.arms import Arm
+from sievelab.resampling.site_trials import draw_site_trials
 from sievelab.resampling.splits import Trial, draw_trials
 from sievelab.runtime.experiment import SPLITS, Experiment, span
 from sievelab.runtime.pipelines import PAPER_SELECTORS, pipelines
@@ -173,7 +174,8 @@ class Plan:
             self.source.test or (self.task and self.task.held_out is not None),
         )
         of_cohort = cohort_figures(outcome) if tested else []
-        return ["samples", *of_cohort, *outcome.figures, "learning", "sizes", "volcano", "panel", *of_selectors]
+        harder = [*of_cohort, *["sites"] * ("site" in self.source.design_columns)]
+        return ["samples", *harder, *outcome.figures, "learning", "sizes", "volcano", "panel", *of_selectors]
 
     @property
     def predictors(self) -> str:
@@ -204,6 +206,7 @@ class Plan:
         steps, whole = self.steps, method == "none"
         if steps["quantiles"] is None and steps["normalize"] == "auto" and whole and learner != self.reference:
             steps["quantiles"] = self.source.target.outcome_type.takes_quantiles or None
+        steps["travels"] = whole and learner != "svm" and "site" in self.source.design_columns
         if isinstance(size, int) and not whole:
             steps["reference_features"] = steps["reference_features"] or PANEL_REFERENCES
         return steps
@@ -225,9 +228,10 @@ class Plan:
                 raise SievelabError(f"{name!r} cannot be run on {self.name}: {reason}.")
 
     def trials(self) -> list[Trial]:
-        """The splits, and then the cohort if there is one."""
+        """The splits, and then the cohort and the held-out sites, if there are any."""
         assert self.task
-        return draw_trials(self.task, range(self.splits), self.seed, self.options.test_fraction, cohort=True)
+        trials = draw_trials(self.task, range(self.splits), self.seed, self.options.test_fraction, cohort=True)
+        return trials + draw_site_trials(self.task, self.seed, inner=not self.options.size)
 
     def experiment(self, keys: dict[str, Key]) -> Experiment:
         """As the ledger keeps it, so that `verify` can compute the rows of these arms again."""

@@ -40,6 +40,8 @@ class Results:
     curves: list[Row] = field(default_factory=list)
     """A row for each split, selector that ranks, and size."""
     cohort: dict[Key, Fit] = field(default_factory=dict)
+    sites: dict[Key, list[Fit]] = field(default_factory=lambda: defaultdict(list))
+    """The fits of the trials that hold out a site."""
     selected: dict[Key, Tally] = field(default_factory=dict)
     smaller: list[Point] = field(default_factory=list)
     """The full model on fewer training samples."""
@@ -66,6 +68,9 @@ class Results:
         on_curve, n = key.role == "selector" and fit.cut is not None, self.task.X.shape[1]
         if fit.split is None:
             self.cohort |= {} if on_curve else {key: fit}
+            return
+        if "site" in fit.record:
+            self.sites[key].append(fit)
             return
         row = fit.row()
         row |= task_scoring.score(splits.Trial(fit.record, self.task), row)

@@ -86,7 +86,7 @@ def _leading_figure(summary: Summary, figures: Sequence[Illustration]) -> Illust
 def _allowed_for(analysis: Analysis) -> list[str]:
     task, account = analysis.results.task, analysis.results.account
     groups = [account.design.group or "the groups"] * (account.groups < sum(account.samples))
-    return [*groups, *account.design.columns("batch"), *task.covariates]
+    return [*groups, *["the sites"] * bool(task.sites), *account.design.columns("batch"), *task.covariates]
 
 
 def _with_recommended_panel(analysis: Analysis) -> pd.DataFrame:

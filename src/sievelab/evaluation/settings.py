@@ -57,8 +57,8 @@ class DataSource(_Source):  # type: ignore[misc]
 
     @property
     def design_columns(self) -> dict[str, str]:
-        """The columns that were named as `group` and `batch`."""
-        return {flag: name for flag in ("group", "batch") if (name := getattr(self, flag)) and name != NONE}
+        """The columns that were named as `group`, `batch` and `site`."""
+        return {flag: name for flag in ("group", "batch", "site") if (name := getattr(self, flag)) and name != NONE}
 
     @property
     def read_options(self) -> dict[str, Any]:

@@ -1,10 +1,11 @@
 """How the delivered model does at a site that it has not seen.
 
-Each site is held out in turn. The size is chosen without it, by holding out each of the other sites or, where they
-cannot stand in for each other, by ordinary folds. That model is locked, and scores the site as `predict` would.
+Each site is held out in turn. If a panel is delivered, its size is chosen anew without that site, by holding out each
+of the others or, where they cannot stand in for each other, by ordinary folds. The model is locked, and scores the
+site as `predict` would.
 
-The summary is the mean over the sites, in which one of under 10 samples counts in proportion. Its variance is twice that
-of independent test sets, as each site also trains the models of the others, and no less than the sites' spread implies.
+The summary is the mean over the sites, in which one of under 10 samples counts in proportion. Its variance is twice
+that of independent test sets, as each site also trains the others' models, and no less than their spread implies.
 """
 
 from collections.abc import Mapping, Sequence
@@ -14,6 +15,7 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
 
 from sievelab.arrays import Vector
 from sievelab.errors import SievelabError
@@ -78,10 +80,15 @@ class Sites:
         return "no" if direction(found, chance + NEGLIGIBLE * (1 - chance)) == "below" else "cannot_tell"
 
     def choose(self, without: str | None = None) -> Key:
-        """The smallest panel whose cost at held-out sites, plus its standard error, is within the margin."""
+        """The smallest panel whose cost at held-out sites is within the margin, with 90% confidence.
+
+        `without` a site, it is the size that stands for the delivered model there: so a panel, if that is one.
+        """
         plan, name, y = self.results.plan, self.primary.told, self.results.task.outcome
         if plan.options.size:
             return Key.of_panel(plan.options.size)
+        if self.signal != "yes" or (without is not None and self.choose() == self.full):
+            return self.full
 
         def losses(key: Key) -> Vector:
             fits = self._fits(key, without)
@@ -90,14 +97,15 @@ class Sites:
 
         full = losses(self.full)
         weights = _weights(name, [fit.rows.size for fit in self._fits(self.full, without)]) * np.isfinite(full)
-        if self.signal != "yes" or (known := weights > 0).sum() < 2:
+        if (known := weights > 0).sum() < 2:
             return self.full
+        costs = {}
         for key in map(Key.of_panel, plan.arms[PANELS].sizes):
-            if (own := losses(key)).size == full.size:
-                cost, error = _mean_and_error((own - full)[known], weights[known] / weights.sum())
-                if cost + error <= plan.options.margin:
+            if (own := losses(key)).size == full.size and np.isfinite(own[known]).all():
+                costs[key], error = _mean_and_error((own - full)[known], weights[known] / weights.sum())
+                if costs[key] + stdtrit(known.sum() - 1, 0.9) * error <= plan.options.margin:
                     return key
-        return self.full
+        return min(costs, key=costs.__getitem__) if costs and without is not None else self.full
 
     @cached_property
     def held_out(self) -> list[HeldOutSite]:
@@ -174,7 +182,7 @@ class Sites:
 
 
 def summarise(parts: Sequence[Performance], samples: Sequence[int]) -> dict[str, Estimate]:
-    """Each measure's mean over the sites that have it. For a site without an interval, its distance from the mean serves."""
+    """Each measure's mean over the sites that have it. Where one has no interval, its distance from that serves."""
     summary = {}
     for name in (name for name in MEASURES if any(name in part for part in parts)):
         values, lows, highs = np.array([[*vars(part[name]).values()] for part in parts if name in part]).T

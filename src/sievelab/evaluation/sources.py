@@ -178,6 +178,7 @@ def _joined(own: Task, cohort: Task) -> Task:
         outcome=joined(own.outcome, cohort.outcome),
         sample_ids=own.sample_ids + cohort.sample_ids,
         groups=cohort.groups and (own.groups or name_groups(own, own.units)) + cohort.groups,
+        sites=own.sites and own.sites + (COHORT,) * cohort.y.size,
         batches=own.batches and cohort.batches and own.batches + cohort.batches,
         covariates={name: np.concatenate([known, cohort.covariates[name]]) for name, known in own.covariates.items()},
         sample_info={name: known + ("",) * cohort.y.size for name, known in own.sample_info.items()},

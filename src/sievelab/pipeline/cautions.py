@@ -117,7 +117,8 @@ def _about_wild_cells(task: Task, fitted: Preprocessor) -> list[str]:
 
 def _about_spread(task: Task, fitted: Preprocessor) -> list[str]:
     """Where no step has brought the samples to one scale."""
-    if task.batches or fitted.width < 100 or any(isinstance(step, ScaleSamples | Normalize) for step in fitted.steps):
+    scaled = any(isinstance(step, ScaleSamples | Normalize) for step in fitted.steps)
+    if task.batches or task.sites or fitted.width < 100 or scaled:
         return []
     part = some_columns(task.X)
     part = part[~np.isnan(part).all(axis=1)]

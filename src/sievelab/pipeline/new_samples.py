@@ -262,7 +262,7 @@ def _without_values(model: SavedModel, X: Matrix) -> Mask:
     if not model.panel.size:
         return np.zeros(len(X), bool)
     blank = np.asarray(np.isnan(X if model.undetected.any() else columns(X, model.panel)).all(axis=1))
-    for step in model.steps:
+    for step in reversed(model.steps):
         if isinstance(step, ScaleSamples | Normalize):
             return blank | step.lacks_level(X)
     return blank & ~model.undetected.all()

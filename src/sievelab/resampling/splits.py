@@ -51,7 +51,7 @@ def draw_trials(
     """Stratified splits. The trial on a `cohort` trains on all the other samples, with the seed that `fit` takes."""
     records, rows = list(plan({"test_fraction": test_fraction}, numbers, seed, task)), task.own_rows
     if cohort and task.held_out is not None:
-        records.append(_record(task, None, seed, rows, np.flatnonzero(task.held_out)))
+        records.append(trial_record(task, None, seed, rows, np.flatnonzero(task.held_out)))
     return [Trial(record, task) for record in records]
 
 
@@ -62,7 +62,7 @@ def _stratified(task: Task, numbers: Sequence[int], seed: int, test_fraction: fl
     for split in numbers:
         own_seed = derive_seed(seed, "stratified split", split)
         tested = holdout(own, test_fraction, generator(own_seed, "split"))
-        yield _record(task, split, own_seed, rows[~tested], rows[tested])
+        yield trial_record(task, split, own_seed, rows[~tested], rows[tested])
 
 
 def _random(task: Task, numbers: Sequence[int], seed: int, l: int, n: int) -> Iterator[dict[str, Any]]:
@@ -74,9 +74,9 @@ def _random(task: Task, numbers: Sequence[int], seed: int, l: int, n: int) -> It
         train, test = map(np.sort, np.split(rng.permutation(task.y.size), [l]))
         if np.ptp(task.y[train]) == 0:
             raise SievelabError(f"{task.name}: the {l} training samples of split {split} are of one class; use more")
-        yield _record(task, split, own_seed, train, test) | {"n": n, "offered": offered}
+        yield trial_record(task, split, own_seed, train, test) | {"n": n, "offered": offered}
 
 
-def _record(task: Task, split: int | None, seed: int, train: Indices, test: Indices) -> dict[str, Any]:
+def trial_record(task: Task, split: int | None, seed: int, train: Indices, test: Indices) -> dict[str, Any]:
     keys = {"dataset": task.name, "l": train.size, "n": task.X.shape[1], "split": split}
     return keys | {"seed": seed, "train": train, "test": test, "offered": None}

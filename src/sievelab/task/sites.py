@@ -10,6 +10,8 @@ import numpy as np
 from sievelab.arrays import Indices, Matrix
 from sievelab.task.outcomes import Outcome
 
+FEWEST_TO_SCALE = 5
+
 LARGEST_SHARE = 2 / 3
 """A site with more of the samples leaves too few to tune on when it is held out."""
 
@@ -20,6 +22,20 @@ def centre_within(values: np.ndarray, sites: Indices) -> np.ndarray:
     for site in np.unique(sites):
         centred[sites == site] -= values[sites == site].mean(axis=0)
     return centred
+
+
+def align_sites(X: Matrix, sites: Indices) -> tuple[Matrix, float]:
+    """Standardised values, centred within the sites and brought to one spread; and the factor that new samples need.
+
+    A site has one factor for all its features, unless it is too small to tell its own spread.
+    """
+    X, freedom = centre_within(X, sites), np.bincount(sites) - 1
+    squares = np.bincount(sites, np.square(X).sum(axis=1)) / max(np.count_nonzero(X.any(axis=0)), 1)
+    if (pooled := squares.sum() / max(freedom.sum(), 1)) < 1e-20:
+        return np.zeros_like(X), 1.0
+    variances = np.where((freedom >= FEWEST_TO_SCALE) & (squares > 1e-20), squares / np.maximum(freedom, 1), pooled)
+    X /= np.sqrt(variances)[sites, None]
+    return X, float(pooled**-0.5)
 
 
 def count_varying(y: Outcome, sites: Indices) -> int:

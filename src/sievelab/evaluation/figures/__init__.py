@@ -22,7 +22,10 @@ class Drawn(NamedTuple):
 
 def draw_figures(analysis: Analysis) -> Iterator[Drawn]:
     family, modules = analysis.results.task.outcome.family, modules_of(__name__)
-    parts = [modules[name].plots(analysis) for name in ("samples", family, "cohort", "learning", "methods", "features")]
+    parts = [
+        modules[name].plots(analysis)
+        for name in ("samples", family, "cohort", "learning", "methods", "features", "sites")
+    ]
     plots = {name: plot for part in parts for name, plot in part.items()}
     for name in analysis.results.plan.figures:
         plot = plots[name]

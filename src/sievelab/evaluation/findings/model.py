@@ -9,6 +9,7 @@ from sievelab.evaluation.findings import (
     told_mean,
     told_points,
 )
+from sievelab.evaluation.findings.sites import on_model_for_sites
 from sievelab.evaluation.plan import ADAPTIVE, Key
 from sievelab.names import listing
 from sievelab.resampling.measures import MEASURES
@@ -23,9 +24,11 @@ def on_features(analysis: Analysis) -> Finding | None:
         return None
     verb = "feature differs" if len(found) == 1 else "features differ"
     verb += "" if results.task.classes else " with the outcome"
+    verb += " alike across the sites" * bool(results.task.sites)
     rate = f"a false discovery rate of {100 * rate:g}%" if (rate := results.tests.rate) else "the method's level"
     if found.empty:
-        return Finding("No single feature is shown to differ.", f"None does at {rate}. Weak effects may still exist.")
+        headline = f"No single feature is shown to differ{' across the sites' * bool(results.task.sites)}."
+        return Finding(headline, f"None does at {rate}. Weak effects may still exist.")
     detail = f"The clearest: {list_features(found.head(5), 5)}. On average, at most that share of such a list is false."
     if kinds := {warning.kind for warning in results.account.warnings} & {
         "replicates",
@@ -46,6 +49,8 @@ def on_model(analysis: Analysis) -> Finding | None:
         advice = f"Give sievelab predict FILE --learner {analysis.finder.learner}."
         detail = f"The model file holds adaptive, which was not shown to beat a guess. {advice}"
         return Finding("Do not predict with the delivered model.", detail, "model", advice)
+    if analysis.sites:
+        return on_model_for_sites(analysis, within)
     level = (
         f"{'Allowing for that choice, its' if chosen.chosen else 'Its'} {measure_noun(analysis)} is"
         f" {told(name, chosen.performance[name])}."

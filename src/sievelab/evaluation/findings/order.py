@@ -16,11 +16,13 @@ from sievelab.evaluation.findings.gains import on_covariates, on_selection
 from sievelab.evaluation.findings.model import on_features, on_model
 from sievelab.evaluation.findings.next_steps import on_learning, on_operating_point, on_prevalence, on_study_size
 from sievelab.evaluation.findings.signal import on_signal
+from sievelab.evaluation.findings.sites import beside_sites, on_sites
 from sievelab.names import counted
 from sievelab.pipeline.status import FAILED
 
 PARTS = (
     on_cohort,
+    on_sites,
     on_signal,
     on_design,
     on_levels,
@@ -49,7 +51,9 @@ def findings(analysis: Analysis) -> list[Finding]:
         withheld = Finding("No answer, as the design misleads.", detail, "verdict", detail)
         return [withheld, *filter(None, [on_design(analysis)])]
     found = {part: finding for part in PARTS if (finding := part(analysis))}
-    if next(iter(found)) is not on_signal:  # It must not be read as a verdict on the harder test.
+    if analysis.sites:
+        found[on_signal] = beside_sites(analysis, found[on_signal])
+    elif next(iter(found)) is not on_signal:  # It must not be read as a verdict on the harder test.
         headline = found[on_signal].headline
         found[on_signal] = replace(found[on_signal], headline=f"In random splits, {headline[0].lower()}{headline[1:]}")
     return list(found.values())

@@ -1,14 +1,15 @@
 """How the delivered model does at sites that it has not seen, and how random splits compare."""
 
+import re
 from dataclasses import replace
 
 from sievelab.evaluation.analysis import Analysis
-from sievelab.evaluation.findings import Assessment, Finding, told, told_bounds
+from sievelab.evaluation.findings import Assessment, Finding, list_features, measure_noun, told, told_bounds
 from sievelab.evaluation.sites import HeldOutSite, Performance
 from sievelab.names import listing
 from sievelab.resampling.measures import MEASURES
 
-MOST_NAMED = 10
+WORST, MOST_NAMED = 3, 10
 
 
 def on_sites(analysis: Analysis) -> Finding | None:
@@ -24,28 +25,33 @@ def on_sites(analysis: Analysis) -> Finding | None:
     if not (name := sites.measure):
         return Finding(f"{headline}.", untested, "verdict", untested)
     tested, noun = [own for own in sites.held_out if name in own.performance], MEASURES[name].noun
-    worst = max(tested, key=lambda own: own.performance[name].value * (-1) ** (MEASURES[name].better == "above"))
-    brief = f"That is for samples scored one at a time; for a whole cohort that is first adjusted, {_value(name, sites.adjusted)}."
-    brief = brief * (name in sites.adjusted) + f" It does worst at {worst.site!r}: {_in_short(name, worst)}."
-    doubted = [own for own in (worst, *sites.held_out) if own.doubts]
-    cause = f" At {doubted[0].site!r}: {doubted[0].doubts[0].partition('. ')[0].rstrip('.')}." if doubted else ""
+    tested.sort(key=lambda own: own.performance[name].value * (-1) ** (MEASURES[name].better == "below"))
+    figures = "; ".join(f"{own.site!r}, {_in_short(name, own)}" for own in tested[:WORST])
+    brief = [
+        "That is for samples scored one at a time.",
+        f"For a whole cohort that is first adjusted it is {_value(name, sites.adjusted)}." * (name in sites.adjusted),
+        f"The weakest sites: {figures}." if tested[WORST:] else f"By site: {figures}.",
+        *(f"At {own.site!r}: {_first_clause(own.doubts[0])}." for own in tested[:WORST] if own.doubts),
+        untested,
+    ]
     each = "; ".join(f"{own.site!r} {told(name, own.performance[name])}" for own in tested[:MOST_NAMED])
-    detail = f"Each site was held out in turn. The {noun} is: {each}{'; and so on' * bool(tested[MOST_NAMED:])}."
-    for own in (own for own in sites.held_out if own.performance and name not in own.performance):
-        detail += f" {own.site!r} has no {noun}, as its outcome does not vary, but {_in_short(name, own)}."
+    detail = [f"Each site was held out in turn. The {noun} is: {each}{'; and so on' * bool(tested[MOST_NAMED:])}."]
+    detail += [
+        f"{own.site!r} has no {noun}, as its outcome does not vary: {_in_short(name, own)}."
+        for own in sites.held_out
+        if own.performance and name not in own.performance
+    ]
     if name in sites.adjusted:
-        detail += (
-            f" With predict --adjust, which assumes a like mix of outcomes, the mean is"
-            f" {told(name, sites.adjusted[name])}."
-        )
+        adjusted = told(name, sites.adjusted[name])
+        detail.append(f"With predict --adjust, which assumes a like mix of outcomes, the mean is {adjusted}.")
     if stopped := [own.site for own in sites.held_out if own.stops]:
-        detail += f" At {listing(stopped)}, predict would stop and ask for --adjust or --no-adjust."
+        detail.append(f"At {listing(stopped)}, predict would stop and ask for --adjust or --no-adjust.")
     note = "The mean over the sites, each scored one sample at a time by a model that was built without it."
     return Finding(
         f"{headline}: the {noun} is {told(name, sites.performance[name])}.",
-        f"{detail} It does worst at {worst.site!r}: {_in_short(name, worst)}.{cause} {untested}".strip(),
+        " ".join(filter(None, [*detail, *brief[2:]])),
         "verdict",
-        f"{brief}{cause} {untested}".strip(),
+        " ".join(filter(None, brief)),
         ["That it does as well at any other site: the interval is for the mean of these."],
         Assessment("Held-out sites", note, sites.performance, "sites"),
     )
@@ -70,13 +76,28 @@ def beside_sites(analysis: Analysis, finding: Finding) -> Finding:
     return replace(finding, headline=headline, detail=detail, brief="")
 
 
+def on_model_for_sites(analysis: Analysis, within: str) -> Finding:
+    assert analysis.model
+    close = f"is shown to come {within} of the {measure_noun(analysis)} with all the features, at held-out sites."
+    needs = " ".join(analysis.model.needs()[:1] * (len(analysis.model.feature_names) > analysis.model.panel.size))
+    if not (size := analysis.shown.size):
+        return Finding("Keep the full model.", f"No panel {close} {needs}".strip(), "model", f"No panel {close}")
+    brief = f"{needs} {f'It is the smallest that {close}' * (not analysis.results.plan.options.size)}".strip()
+    return Finding(f"A panel of {size}.", f"{list_features(analysis.members, MOST_NAMED)}. {brief}", "model", brief)
+
+
 def _value(name: str, performance: Performance) -> str:
     return told_bounds(name, performance[name])[0] if name in performance else ""
 
 
+def _first_clause(text: str) -> str:
+    return re.split(r"[.;] ", text)[0].rstrip(".")
+
+
 def _in_short(name: str, site: HeldOutSite) -> str:
-    names = [own for own in (name, "sensitivity", "specificity") if own in site.performance] or [*site.performance][:1]
-    return ", ".join(
-        f"{MEASURES[own].label.lower() if MEASURES[own].percent else MEASURES[own].noun} {_value(own, site.performance)}"
-        for own in names
-    )
+    """With the lower of sensitivity and specificity, which a mean of them hides."""
+    found = site.performance
+    rates = sorted((own for own in ("sensitivity", "specificity") if own in found), key=lambda own: found[own].value)
+    parts = [_value(name, found), *(f"{own} {_value(own, found)}" for own in rates[:1])]
+    first = next(iter(found))
+    return " with ".join(filter(None, parts)) or f"{MEASURES[first].noun} {_value(first, found)}"

@@ -10,7 +10,6 @@ import numpy as np
 
 from sievelab.pipeline.step import Progress, Step
 from sievelab.pipeline.steps.normalize import Normalize
-from sievelab.pipeline.steps.scale import FEWEST_FEATURES
 
 FEWEST_TO_RANK = 100
 
@@ -32,9 +31,7 @@ class RankForOtherSites(Step):
 
     @classmethod
     def fit(cls, training: Progress) -> Step | None:
-        """Only of assays in which a sample's level is technical."""
-        suits = training.assay.kind in FEWEST_FEATURES and training.kept.size >= FEWEST_TO_RANK
-        if not suits or np.isnan(training.values).mean() > MOST_MISSING:
+        if training.kept.size < FEWEST_TO_RANK or np.isnan(training.values).mean() > MOST_MISSING:
             return None
         training.reasons[Normalize.name] = "a model on all the features then holds on another laboratory's scale"
         return Normalize.by("rank", training)
