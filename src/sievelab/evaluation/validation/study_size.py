@@ -1,10 +1,16 @@
-"""How large a validation study has to be, if the model does there as in these predictions."""
+"""How large a validation study has to be, if the model does there as in these predictions.
 
+No AUC, rate or R² is assumed to exceed 0.9: nearer to perfect, the formulas would ask for absurdly few samples. Nor is
+any study to have under ten samples of a class, or ten events.
+"""
+
+import math
 from dataclasses import dataclass
 from functools import singledispatch
 
 import numpy as np
 
+from sievelab.evaluation.judging import ENOUGH
 from sievelab.evaluation.validation.calibration import log_odds
 from sievelab.evaluation.validation.risks import risks_of
 from sievelab.resampling.measures import area_under_roc, measured
@@ -22,6 +28,8 @@ WIDER = {
 }
 """Each of these may be so many times less precise than the AUC."""
 
+BEST = 0.9
+
 
 @dataclass(frozen=True)
 class Need:
@@ -31,9 +39,14 @@ class Need:
 
 
 def size_study(y: Outcome, predictions: Predictions, precision: float) -> dict[str, Need]:
-    """By measure, that of discrimination first. One that is undefined, or seems perfect, is left out."""
+    """By measure, that of discrimination first. One that is undefined is left out."""
+    fewest = math.ceil(ENOUGH / max(min(members.mean() for members in y.informative), 1e-9))
     widths = {name: (variance, precision * WIDER.get(name, 1)) for name, variance in _variances(y, predictions).items()}
-    return {name: Need(round(pair[1], 10), count) for name, pair in widths.items() if (count := samples_for(*pair))}
+    return {
+        name: Need(round(pair[1], 10), max(count, fewest))
+        for name, pair in widths.items()
+        if (count := samples_for(*pair))
+    }
 
 
 @singledispatch
@@ -49,9 +62,9 @@ def _(y: Classes, predictions: Predictions) -> dict[str, float]:
         positive, share = risks.y.event, risks.y.event.mean()
         right = (predictions.codes == y.names.index(risks.name)) == positive
         own = {
-            "auc": auc_variance(area_under_roc(risks.predicted, 2.0 * positive - 1) or 0, share),
-            "sensitivity": right[positive].var() / share,
-            "specificity": right[~positive].var() / (1 - share),
+            "auc": auc_variance(min(area_under_roc(risks.predicted, 2.0 * positive - 1) or 0, BEST), share),
+            "sensitivity": max(right[positive].var(), BEST * (1 - BEST)) / share,
+            "specificity": max(right[~positive].var(), BEST * (1 - BEST)) / (1 - share),
             "observed_to_expected": ratio_variance(share),
             "calibration_slope": slope_variance(log_odds(np.column_stack([1 - risks.predicted, risks.predicted]))),
         }
@@ -62,7 +75,7 @@ def _(y: Classes, predictions: Predictions) -> dict[str, float]:
 @_variances.register
 def _(y: Continuous, predictions: Predictions) -> dict[str, float]:
     """After Archer et al. (2021). The intercept is in standard deviations of the outcome."""
-    if not 0 < (r2 := measured(y, predictions)["r2"] or 0) < 1:
+    if (r2 := min(measured(y, predictions)["r2"] or 0, BEST)) <= 0:
         return {}
     return {"r2": 4 * r2 * (1 - r2) ** 2, "calibration_intercept": 1 - r2, "calibration_slope": (1 - r2) / r2}
 

@@ -1,6 +1,7 @@
 """A validation in plain words."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -108,11 +109,16 @@ def on_verdict(validation: Validation) -> Finding:
         verdict = "the model falls short"
     elif validation.miscalibrated and validation.signal == "yes":
         verdict = "the model ranks the samples better than chance, but its predictions are off"
-    doubts, failed = validation.scored.doubts, worse or validation.miscalibrated or validation.signal == "no"
-    if failed and doubts:
-        doubts = [f"A likely cause: {doubts[0][0].lower()}{doubts[0][1:]}", *doubts[1:]]
-    brief = " ".join(filter(None, [*worse, *_on_calibration(validation), _on_doubt(validation), *doubts]))
-    detail = " ".join(filter(None, [list_figures(validation), brief, _on_adjusting(validation)]))
+    failures, doubts = [*worse, *_on_calibration(validation), _on_doubt(validation)], validation.scored.doubts
+    causes = [re.split(r"(?<=training); |\. |\.$", text)[0] for text in doubts]  # The gravest part of each.
+    failed = worse or validation.miscalibrated or validation.signal == "no"
+    cause = (
+        f"{'A likely cause:' if failed else 'But'} " + "; and ".join(own[0].lower() + own[1:] for own in causes) + "."
+    )
+    mending = "To fit its scale to these samples, use validate --recalibrate."
+    advice = [_on_adjusting(validation), mending * bool(validation.miscalibrated and validation.signal == "yes")]
+    brief = " ".join(filter(None, [*failures, cause * bool(doubts), *advice]))
+    detail = " ".join(filter(None, [list_figures(validation), *failures, *doubts, *advice]))
     return Finding(f"On the independent cohort {verdict}.", detail, "verdict", brief)
 
 
