@@ -144,3 +144,12 @@ def test_files_that_are_not_of_the_same_samples_are_refused(table, tmp_path, cha
     change(table).to_csv(tmp_path / "other.csv")
     with pytest.raises(SievelabError, match=cause):
         read_tables([tmp_path / "one.csv", tmp_path / "other.csv"])
+
+
+def test_a_column_to_ignore_must_be_in_some_file(table, tmp_path):
+    files = [tmp_path / "rna.csv", tmp_path / "protein.csv"]
+    for file in files:
+        table.assign(state=["ill", "well"] * 6).to_csv(file)
+    assert read_tables(files, ignore=["MYC", "rna:EGFR"]).feature_names == ("rna:TP53", "protein:TP53", "protein:EGFR")
+    with pytest.raises(SievelabError, match="'MIC'"):
+        read_tables(files, ignore=["MIC"])

@@ -62,6 +62,8 @@ class Dataset:
     """The matrix or layer that was asked for."""
     as_read: Mapping[str, Column] = field(default_factory=dict)
     """The label and the columns of `sample_info` as their files wrote them, with the samples that were dropped."""
+    ignored: tuple[str, ...] = ()
+    """The names to ignore that the file had."""
     blocks: Mapping[str, Block] = field(default_factory=dict)
     """Of several assays, by the names with which their features' names begin."""
 

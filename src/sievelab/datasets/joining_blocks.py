@@ -24,7 +24,7 @@ def join_blocks(parts: Mapping[str, Dataset]) -> tuple[Dataset, dict[str, str]]:
 
     A table without features only describes the samples of the others.
     """
-    _check_overlap({name: part for name, part in parts.items() if part.feature_names})
+    check_overlap([part for part in parts.values() if part.feature_names])
     places: dict[str, int] = {}
     rows, notes = dict[str, Indices](), list[str]()
     for name, part in sorted(parts.items(), key=lambda pair: not pair[1].feature_names):
@@ -96,8 +96,8 @@ def join_frames(tables: Mapping[Any, Any], apart: Collection[str]) -> "DataFrame
     return pd.concat([values, about.astype(dict.fromkeys(categorical, "category"))], axis=1)
 
 
-def _check_overlap(parts: Mapping[str, Dataset]) -> None:
-    for one, other in combinations(parts.values(), 2):
+def check_overlap(parts: Sequence[Dataset]) -> None:
+    for one, other in combinations(parts, 2):
         shared, both = len(match_ids(one.sample_ids, other.sample_ids)), f"{one.source} and {other.source}"
         alike = 2 * len({*one.feature_names} & {*other.feature_names}) > max(one.X.shape[1], other.X.shape[1])
         if alike and 2 * shared < min(len(one.sample_ids), len(other.sample_ids)):

@@ -222,6 +222,7 @@ def _without_ignored(data: Dataset, request: Request, source: Source) -> Dataset
         sides = [list(map(name_key, names)) for names in (data.feature_names, data.sample_info, data.sample_ids)]
         if (absent := wanted.keys() - set().union(*sides)) and not (request.like or request.one_of_several):
             raise source.error(f"has no column or row {listing(wanted[key] for key in sorted(absent))} to ignore.")
+        ignored = tuple(name for name in ignored if name_key(name) not in absent)
         features = np.flatnonzero([key not in wanted for key in sides[0]])
         samples = np.flatnonzero([key not in wanted for key in sides[2]])
         if not features.size or not samples.size:
@@ -231,7 +232,7 @@ def _without_ignored(data: Dataset, request: Request, source: Source) -> Dataset
         data = take_samples(_take_features(data, features), samples)
     if ignored:
         source.notes.append(f"Ignored as asked: {listing(ignored)}.")
-    return data
+    return replace(data, ignored=ignored)
 
 
 def _without_empty(data: Dataset, request: Request, notes: list[str]) -> Dataset:

@@ -13,7 +13,7 @@ import numpy as np
 
 from sievelab.blocks import block_options, group_columns, own_name
 from sievelab.datasets.dataset import Dataset
-from sievelab.datasets.joining_blocks import join_blocks
+from sievelab.datasets.joining_blocks import check_overlap, join_blocks
 from sievelab.datasets.read_options import ReadOptions
 from sievelab.datasets.readers.request import Request
 from sievelab.datasets.reading import NO_IDS, File, find_features, read_dataset, read_samples, with_outcome
@@ -66,6 +66,10 @@ def read_tables(
 
     def read(path: Path, name: str) -> Dataset:
         own = options | block_options(block, name, ReadOptions)
+        own["ignore"] = [
+            column.removeprefix(f"{name}:")
+            for column in dict.fromkeys([*request.options.ignore, *own.get("ignore", ())])
+        ]
         if like:
             own["missing"] = (*like.blocks[name].missing, *own.get("missing", ()))
         part = replace(request, options=ReadOptions(**own), like=like and _block_like(like, name), one_of_several=True)
@@ -74,14 +78,10 @@ def read_tables(
         ids.update(sample for sample in data.sample_ids if not sample.isdecimal())
         return data
 
-    if like:
-        parts = _read_like(paths, like, read)
-    else:
-        parts = {}
-        for name, path in paths.items():
-            with suppress(SievelabError):  # The other files' ids may yet show which way it lies.
-                parts[name] = read(path, name)
-        parts = {name: parts.get(name) or read(path, name) for name, path in paths.items()}
+    parts = _read_like(paths, like, read) if like else _read_each(paths, read)
+    ignored = {name for part in parts.values() for name in part.ignored}
+    if not like and (absent := [name for name in request.options.ignore if not {name, own_name(name)} & ignored]):
+        raise SievelabError(f"No file has a column or row {listing(absent)} to ignore.")
     joined, conflicts = join_blocks(parts)
     marks = {name: block_options(block, name, ReadOptions).get("missing", ()) for name in parts}
     joined = replace(joined, blocks={name: replace(own, missing=marks[name]) for name, own in joined.blocks.items()})
@@ -115,6 +115,24 @@ def _block_like(like: Dataset, name: str) -> Dataset:
         sheet=own.sheet,
         blocks={},
     )
+
+
+def _read_each(paths: Mapping[str, Path], read: Callable[[Path, str], Dataset]) -> dict[str, Dataset]:
+    parts = {}
+    for name, path in paths.items():
+        with suppress(SievelabError):  # The other files' ids may yet show which way it lies.
+            parts[name] = read(path, name)
+    for name, path in paths.items():
+        try:
+            parts[name] = parts.get(name) or read(path, name)
+        except SievelabError:
+            for part in parts.values():  # The cause may be that it holds further samples, and no further assay.
+                cohort = None
+                with suppress(SievelabError):
+                    cohort = read_dataset(path, unlabeled=True, like=part)
+                check_overlap([part, cohort] if cohort and part.feature_names[0] in cohort.feature_names else [])
+            raise
+    return {name: parts[name] for name in paths}
 
 
 def _read_like(paths: Mapping[str, Path], like: Dataset, read: Callable[[Path, str], Dataset]) -> dict[str, Dataset]:
