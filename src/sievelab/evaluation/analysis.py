@@ -78,7 +78,8 @@ class Analysis:
     @cached_property
     def sites(self) -> Sites | None:
         """Where there are sites, holding them out decides on the signal and on the size."""
-        return Sites(self.results, self.primary, self.full) if self.results.task.sites and self.believable else None
+        found = self.results.task.sites and self.believable
+        return Sites(self.results, self.primary, self.full, self._smaller) if found else None
 
     @cached_property
     def own_signal(self) -> str:
@@ -162,7 +163,7 @@ class Analysis:
     def _smaller(self) -> list[Key]:
         """What might be delivered in place of the full model, the cheapest first."""
         keys = [key for key in self.scores if key.size or (key.blocks and key == self.full.of_blocks(key.blocks))]
-        return by_cost(keys, self.blocks)
+        return by_cost(keys, {} if self.results.task.sites else self.blocks)  # A held-out site has no say in it.
 
     @cached_property
     def blocks(self) -> dict[str, BlockVerdict]:

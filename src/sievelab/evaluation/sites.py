@@ -64,6 +64,8 @@ class Sites:
     results: Results
     primary: PrimaryMeasures
     full: Key
+    smaller: Sequence[Key]
+    """What might be delivered in its place, the cheapest first."""
 
     @cached_property
     def signal(self) -> Literal["yes", "no", "cannot_tell"]:
@@ -100,7 +102,7 @@ class Sites:
         if (known := weights > 0).sum() < 2:
             return self.full
         costs = {}
-        for key in map(Key.of_panel, plan.arms[PANELS].sizes):
+        for key in self.smaller:
             if (own := losses(key)).size == full.size and np.isfinite(own[known]).all():
                 costs[key], error = _mean_and_error((own - full)[known], weights[known] / weights.sum())
                 if costs[key] + stdtrit(known.sum() - 1, 0.9) * error <= plan.options.margin:
@@ -162,7 +164,9 @@ class Sites:
     def _test(self, record: Mapping[str, Any]) -> HeldOutSite:
         training, test = (self.results.task.take(record[part]) for part in ("train", "test"))
         key, arms = self.choose(record["site"]), self.results.plan.arms
-        pipeline = (replace(arms[PANELS].spec, size_rule=key.size) if key.size else arms[key].spec).build()
+        pipeline = (
+            replace(arms[PANELS.of_blocks(key.blocks)].spec, size_rule=key.size) if key.size else arms[key].spec
+        ).build()
         pipeline = replace(pipeline, operating_point=replace(pipeline.operating_point, prevalence=None))
         site = HeldOutSite(record["site"], test.y.size)
         try:

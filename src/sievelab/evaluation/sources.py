@@ -23,6 +23,7 @@ from sievelab.names import counted, find_name, listing, name_key
 from sievelab.options import NONE
 from sievelab.pipeline.cautions import identical_samples
 from sievelab.pipeline.impossible import find_codes
+from sievelab.pipeline.lacking_blocks import describe_lacking
 from sievelab.pipeline.new_samples import aligned_to_task, fill_lacking
 from sievelab.pipeline.preprocessing import Steps, fit_preprocessor
 from sievelab.pipeline.tasks import checked_values, covariate, load_task, sample_column
@@ -132,13 +133,15 @@ def _cohort(cohort: Dataset, task: Task, source: DataSource, design: Design) -> 
         checked_values(cohort.X[rows], Steps(**source.steps), cohort.source, samples, task.feature_names),
         outcome,
         cohort.source,
-        sample_ids=samples,
+        task.feature_names,
+        samples,
         groups=_cohort_column(cohort, "--group", source.design_columns.get("group"), rows),
         batches=cohort_batches(cohort, design, rows),
         covariates=covariates,
         sample_info={name: taken(cells, rows) for name, cells in cohort.sample_info.items()},
         notes=(*cohort.notes, *notes),
         warnings=cohort.warnings,
+        blocked=task.blocked,
     )
 
 
@@ -184,7 +187,7 @@ def _joined(own: Task, cohort: Task) -> Task:
         sample_info={name: known + ("",) * cohort.y.size for name, known in own.sample_info.items()},
         warnings=tuple(dict.fromkeys([*own.warnings, *cohort.warnings])),
         held_out=np.arange(size + cohort.y.size) >= size,
-        notes=(*own.notes, *(f"Cohort: {note}" for note in cohort.notes)),
+        notes=(*own.notes, *(f"Cohort: {note}" for note in (*cohort.notes, *describe_lacking(cohort)))),
     )
     named = {sample: row for row, sample in enumerate(own.sample_ids) if not sample.isdecimal()}
     copies = [task.sample_ids[b] for a, b in identical_samples(task.X) if a < size <= b] or [

@@ -25,11 +25,12 @@ def on_blocks(analysis: Analysis) -> Finding | None:
         *[f"{_each(useless)} little or nothing"] * bool(useless),
         *[f"it is unclear whether {' or '.join(unsure)} adds anything"] * bool(unsure),
     ]
+    opening = "In random splits, beside" if analysis.sites or analysis.results.cohort else "Beside"
     used = analysis.model.blocks if analysis.model else ()
     brief = f"The delivered model needs only {' and '.join(used)}." * (0 < len(used) < len(verdicts))
     cautions = [f"That {' or '.join(unsure)} is of no use: more samples might show a gain."] * bool(unsure)
     return Finding(
-        f"Beside {rest}, {'; '.join(clauses)}.", " ".join([*details, brief]).strip(), "other", brief, cautions
+        f"{opening} {rest}, {'; '.join(clauses)}.", " ".join([*details, brief]).strip(), "other", brief, cautions
     )
 
 

@@ -64,6 +64,10 @@ def on_model(analysis: Analysis) -> Finding | None:
         doubt = f" Its {MEASURES[signal].noun} is {told(signal, chosen.performance[signal])}.{doubt}"
     instead = " To lock ridge on all the features, which did better, give sievelab fit --learner ridge."
     instead *= analysis.selection.verdict == "hurts" and not analysis.clinical  # Ridge was tried without covariates.
+    among = f" of {' and '.join(chosen.key.blocks)}" * bool(chosen.key.blocks)
+    if among and not chosen.size:
+        brief = f"It comes {within} of the {measure_noun(analysis)} with every assay, and no panel{among} does."
+        return Finding(f"Keep all the features{among}.", f"{brief} {level}{doubt}", "model", brief, cautions)
     if not chosen.size:
         brief = f"No panel that was tried comes {within} of its {measure_noun(analysis)}.{instead}"
         return Finding("Keep the full model.", f"{brief} {level}{doubt}", "model", brief, cautions)
@@ -80,7 +84,7 @@ def on_model(analysis: Analysis) -> Finding | None:
         shown = cost.high <= analysis.judge.margin
         verdict = " comes close, but is unproven" if not proven else " will do" if shown else " may do"
         why = (
-            f" It is the smallest panel that comes {within} of the {measure_noun(analysis)} with all the"
+            f" It is the smallest panel{among} that comes {within} of the {measure_noun(analysis)} with all the"
             f" features{'' if shown else ', but a greater loss is not ruled out'}."
         )
         better = _better_panel(analysis, chosen.key)
