@@ -40,10 +40,10 @@ def assert_same_rows(new, old, only=None):
     """Further columns are allowed."""
     new, old = snapshot.read(new), snapshot.read(old)
     old = old.query(only).reset_index(drop=True) if only else old
-    if "protocol" in old:  # A cohort's intervals and test allow for its groups, which corrects them.
-        for table in (new, old):
-            corrected = table.columns.str.fullmatch(r"(risk|balanced_error|auc)_(low|high)|p_value")
-            table.loc[table["protocol"] == "cohort", corrected] = 0
+    if "protocol" in old:  # Intervals over splits were too narrow, and a cohort's took no account of its groups.
+        corrected = old.columns[old.columns.str.fullmatch(r".*_(low|high)|p_value")]
+        assert set(corrected) <= set(new.columns)
+        old = old.drop(columns=corrected)
     pd.testing.assert_frame_equal(new[old.columns], old, rtol=1e-6, atol=1e-6)
 
 

@@ -1,5 +1,9 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
+
+from sievelab.design.replicates import find_replicates
 
 
 def correlated(rng, samples, loadings):
@@ -73,3 +77,13 @@ def test_classes_subtypes_and_ages_are_no_replicates(rng, warned):
     subtype, age = np.repeat(np.arange(6), [20, 20, 15, 15, 26, 4]), rng.integers(30, 70, 100)
     X = rng.normal(size=(100, 400)) + 3 * rng.normal(size=(6, 400))[subtype] + np.outer(age / 10, rng.normal(size=400))
     assert not warned(X, np.array([0, 0, 1, 1, 1, 2])[subtype], {"kind": subtype, "patient age": age})
+
+
+@pytest.mark.parametrize(("size", "grouped"), [(18, False), (3, True)])
+def test_a_stem_that_one_study_shares_is_no_subject(rng, task_of, size, grouped):
+    sets = np.append(np.arange(18) // size, 18 + np.arange(82))
+    X = rng.normal(size=(100, 200)) + 0.4 * rng.normal(size=(100, 200))[sets]
+    task = replace(
+        task_of(X, np.arange(100) % 2), sample_ids=tuple(f"M{row}-{500 + own}" for row, own in enumerate(sets))
+    )
+    assert any(own.candidate for own in find_replicates(task, X, [])) == grouped

@@ -6,8 +6,9 @@ grouping.
 - A column named like a patient, donor, animal or family is always grouped, and so are near copies.
 - Any other column, or a stem that ids share, is grouped if its sets are many and small, and are more alike than chance
   in their values or outcome (permutation tests at 0.5%). Many and small means at least 10 sets, and no fewer than a set
-  has samples, or at least 6 of up to 4 samples; each class needs three. Columns named like a stage, subtype, treatment
-  or age never count. Ids that end in a replicate's number may make sets of any size.
+  has samples, or at least 6 of up to 4 samples; each class needs three. A set of over 10 that is five times the mean
+  set is rather a study's prefix than a subject, and rules its candidate out. Columns named like a stage, subtype,
+  treatment or age never count. Ids that end in a replicate's number may make sets of any size.
 - Sets of up to 6 mutual nearest neighbours (12 in large tables, or if they correlate above 0.8), with a gap before the
   next, are grouped if they hold a fifth of the samples.
 
@@ -132,8 +133,8 @@ def _are_many_and_small(task: Task, codes: Indices, numbered: bool) -> bool:
     if min(np.unique(codes[classes == code]).size for code in np.unique(classes)) < FEWEST_UNITS:
         return False
     many = sizes.size >= max(sizes.mean(), 10) or (sizes.size >= 6 and sizes.mean() <= 4)
-    samples = codes.size if (sites := task.site_codes) is None else np.bincount(sites).max()
-    return numbered or bool(many and sizes.max() <= max(samples / 5, 4))
+    largest = min(max(codes.size / 5, 4), max(5 * sizes.mean(), 10))
+    return numbered or bool(many and sizes.max() <= largest)
 
 
 def _add(found: list[Replicates], task: Task, units: Indices, sets: Sequence[Indices], reason: str) -> Indices:
