@@ -111,10 +111,22 @@ def test_the_command_reports_on_a_shifted_cohort_and_recalibrates_beside_the_old
     assert answer["recalibrated"]["brier"]["value"] < answer["brier"]["value"] / 2
     assert (tmp_path / "model.json").read_bytes() == old and (tmp_path / "out/report.html").is_file()
     fresh, truth = draw(1000, 9)
+    local = sievelab.load_model("model.recalibrated-site.json")
+    assert np.mean(local.predict(fresh + 1.5) == truth) > 0.8
+    with pytest.raises(SievelabError, match="shifted"):  # It is no longer a model for the first laboratory.
+        local.predict(fresh - 0.5)
     again = sievelab.validate("model.recalibrated-site.json", fresh + 1.5, truth).answer
     assert abs(again["calibration_intercept"]["value"]) < 0.5 and again["specificity"]["value"] > 0.75
-    with pytest.raises(SievelabError, match="something else"):
+    with pytest.raises(SievelabError, match="not the answer for"):
         sievelab.validate(model, fresh, truth, out="out")
+
+
+def test_an_evaluation_s_folder_is_refused_and_keeps_its_model_even_by_force(evaluated, tmp_path):
+    evaluated[0].save(tmp_path)
+    with pytest.raises(SievelabError, match="not the answer for"):
+        sievelab.validate(tmp_path / "model.json", *draw(40, 2), out=tmp_path)
+    sievelab.validate(tmp_path / "model.json", *draw(40, 2), out=tmp_path, force=True)
+    assert sievelab.load_model(tmp_path / "model.json").validation["samples"] == 99
 
 
 @pytest.mark.parametrize("kind", ["continuous", "survival", "multiclass"])

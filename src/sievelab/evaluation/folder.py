@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -92,9 +92,12 @@ def check_same_data(folder: Path, tasks: Iterable[Task], *further: str) -> None:
 
 @contextmanager
 def publishing(
-    folder: Path, experiments: Mapping[str, Sequence[Experiment]], keep: Sequence[str] = ()
+    folder: Path,
+    experiments: Mapping[str, Sequence[Experiment]],
+    keep: Sequence[str] = (),
+    stale: re.Pattern[str] = OF_A_DATA_SET,
 ) -> Iterator[Path]:
-    """Yield a place to write in. Its files then enter the folder and its ledger, and an earlier run's others leave.
+    """Yield a place to write in. Its files then enter the folder and its ledger, and earlier `stale` ones leave.
 
     `experiments` are those from which `verify` can compute a table again, by its file. Files to `keep` stay.
     """
@@ -102,15 +105,17 @@ def publishing(
     shutil.rmtree(scratch, ignore_errors=True)  # That of a run that was killed.
     try:
         yield scratch
-        _move(scratch, folder, experiments, keep)
+        _move(scratch, folder, experiments, lambda name: name not in keep and bool(stale.fullmatch(name)))
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
 
 
-def _move(scratch: Path, folder: Path, experiments: Mapping[str, Sequence[Experiment]], keep: Sequence[str]) -> None:
+def _move(
+    scratch: Path, folder: Path, experiments: Mapping[str, Sequence[Experiment]], is_stale: Callable[[str], bool]
+) -> None:
     ledger, names = Ledger(folder), sorted(file.relative_to(scratch).as_posix() for file in scratch.rglob("*.*"))
-    for name in ledger.entries.keys() - {*names, *keep}:
-        if OF_A_DATA_SET.fullmatch(name) and is_unedited(ledger, folder / name):
+    for name in ledger.entries.keys() - set(names):
+        if is_stale(name) and is_unedited(ledger, folder / name):
             (folder / name).unlink()
     for name in sorted(names, key=lambda name: not name.startswith("data/")):
         # In this order, a run that is killed leaves no file that differs from its entry and would pass for the user's.

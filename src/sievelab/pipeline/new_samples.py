@@ -51,6 +51,8 @@ class Scored:
     """Those of the warnings that tell how these samples differ from the training samples."""
     shift: str
     """That of the doubts which is so grave that the predictions cannot hold, if any."""
+    plain_values: Data
+    """`values` before any quantiles, as a `Reference` describes them."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -119,8 +121,8 @@ def _completed(
 
 
 def refuse_shift(model: SavedModel, scored: Scored, source: str) -> None:
-    """For a user who has said neither to adjust nor not to. A recalibrated model may be meant for shifted samples."""
-    if scored.shift and not model.provenance.get("recalibrated"):
+    """For a user who has said neither to adjust nor not to."""
+    if scored.shift:
         raise SievelabError(
             f"{source}: nothing was predicted. {scored.shift} If the files were prepared differently, prepare them"
             f" alike. Otherwise choose: --adjust (adjust=True) brings a cohort of {SMALLEST_BATCH} or more into line,"
@@ -195,7 +197,7 @@ def score(model: SavedModel, new: Dataset, batches: Sequence[str] | None = None,
     markers = compare_markers(model, as_given, missing)
     doubts = [*name_missing_markers(model, markers, rows.size), *filter(None, [drift.warning])]
     warnings += doubts
-    values = run_steps(model.steps[len(plain) :], values, batches)
+    plain_values, values = values, run_steps(model.steps[len(plain) :], values, batches)
     if model.provenance.get("signal") in ("no", "cannot_tell"):
         warnings.append("Its evaluation did not show that this model predicts better than guessing.")
     warnings += [f"When the model was trained: {caution}" for caution in model.provenance.get("warnings") or ()]
@@ -208,6 +210,7 @@ def score(model: SavedModel, new: Dataset, batches: Sequence[str] | None = None,
         markers,
         doubts,
         drift.warning * drift.plain,
+        plain_values,
     )
 
 

@@ -1,5 +1,6 @@
 """`sievelab.validate`, which the command calls too."""
 
+import hashlib
 import json
 import os
 import re
@@ -40,6 +41,9 @@ from sievelab.task.outcomes.survival import SurvivalOptions
 
 VERSION = 1
 RECALIBRATED = "model.recalibrated.json"
+STALE = re.compile(r"tables/(counts|classes|subgroups|markers|decision_curve)\.csv|figures/cohort.*")
+"""What not every validation writes, and so leaves with the next. No model is ever removed."""
+
 ALWAYS = ("auc", "sensitivity", "specificity", "calibration_intercept", "calibration_slope")
 """The answer has these keys, with nulls where they are undefined."""
 
@@ -153,14 +157,17 @@ class Validated:
 
     @property
     def _warnings(self) -> list[str]:
-        """But for those that the verdict tells."""
+        """But for those that the verdict tells in full."""
         found = [*self._validation.cohort.warnings, *self._validation.scored.warnings]
-        return [text for text in dict.fromkeys(found) if text not in self._validation.scored.doubts]
+        return [text for text in dict.fromkeys(found) if text[1:-1] not in self._findings[0].brief]
 
     def _answer(self) -> dict[str, Any]:
         own, undefined = self._validation, dict.fromkeys(["value", "low", "high"])
         found = {
             "version": VERSION,
+            "fingerprint": hashlib.sha256(
+                repr(own.cohort.data.sample_ids).encode() + own.model.weights.tobytes()
+            ).hexdigest(),
             **dict.fromkeys(ALWAYS, undefined),
             **own.answer(),
             "study_size": self._needs,
@@ -173,15 +180,17 @@ class Validated:
     def save(self, folder: str | os.PathLike[str], *, force: bool = False) -> None:
         """Write the report, answer, tables and figures, as the command does.
 
-        Without `force`, the only files that are replaced are unedited results of a validation on a cohort of this name.
+        Without `force`, the only files that are replaced are unedited results for the same model and cohort.
         """
         from sievelab.evaluation.validation.report import write_report  # Matplotlib is slow to load.
 
         folder, beside = Path(folder), self.beside
-        check_replaceable([folder / "answer.json"], self._is_own_answer, "is the answer of something else", force=force)
-        if beside and beside.parent.resolve() != folder.resolve():
+        check_replaceable(
+            [folder / "answer.json"], self._is_own_answer, "not the answer for this model and cohort", force=force
+        )
+        if beside:
             check_model_path(beside, force=force, inputs=self._inputs)
-        with locked(folder), publishing(folder, {}) as scratch:
+        with locked(folder), publishing(folder, {}, stale=STALE) as scratch:
             write_text(scratch / "answer.json", json.dumps(self.answer, indent=2, ensure_ascii=False) + "\n")
             for name, table in self.tables.items():
                 write_csv(table, scratch / f"tables/{name}.csv")
@@ -205,10 +214,10 @@ class Validated:
         )
 
     def _is_own_answer(self, path: Path) -> bool:
-        """Of this cohort, whatever the options."""
+        """Of this model and these samples, whatever the options."""
         if not is_unedited(Ledger(path.parent), path):
             return False
-        return json.loads(path.read_bytes()).get("data") == self.answer["data"]
+        return json.loads(path.read_bytes()).get("fingerprint") == self.answer["fingerprint"]
 
     def __repr__(self) -> str:
         first, *others = self._findings

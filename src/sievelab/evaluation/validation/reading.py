@@ -34,12 +34,14 @@ def read_cohort(
 ) -> tuple[Cohort, list[Path]]:
     """With the files that were read. `columns` are the options that may hold values, where X does."""
     options = {**options, **{name: given for name, given in columns.items() if given is not None}}
-    subgroups = by_name(options.pop("subgroups", {}))
+    subgroups, trained = by_name(options.pop("subgroups", {})), model.layout.columns.get("group")
+    if needed := [name for name in subgroups if find_name(name, model.feature_names)]:
+        raise SievelabError(f"--subgroups: {needed[0]!r} is one of the model's features. Copy it under another name.")
     files = list(name_files(X).values()) if is_names(X) else []
     if files:
         if held := [name for name in columns if not isinstance(options.get(name, ""), str)]:
             raise SievelabError(f"{files[0]}: is a file, so {held[0]} takes a name and not values.")
-        data = read_new_data(model, X, options, list(subgroups))
+        data = read_new_data(model, X, options, [*subgroups, *filter(None, [trained])])
     else:
         data, options = _from_memory(model, X, options, subgroups)
     if not (wanted := outcome_options(model, options)):
@@ -59,7 +61,7 @@ def read_cohort(
         sample_info=info,
         blocked=bool(data.blocks),
     )
-    units, group = task.units, options.get("group") or find_name(model.layout.columns.get("group", ""), info)
+    units, group = task.units, options.get("group") or find_name(trained or "", info)
     if group and group != NONE:
         units = np.unique(sample_column(data, "--group", group, rows), return_inverse=True)[1]
     elif not group and (replicates := find_cohort_replicates(task, model.options)):

@@ -10,7 +10,9 @@ from sievelab.evaluation.judging import ENOUGH
 from sievelab.evaluation.validation.validation import Validation
 from sievelab.learners.parts.calibration import calibrate
 from sievelab.learners.parts.model import Model
+from sievelab.pipeline.drift import Reference
 from sievelab.pipeline.model_file import LockedModel
+from sievelab.pipeline.steps.quantiles import weights_before_quantiles
 from sievelab.resampling.measures import MEASURES
 from sievelab.stats.intervals import Estimate
 from sievelab.task.outcomes import Outcome
@@ -41,18 +43,29 @@ def recalibrate(validation: Validation) -> Recalibration:
         line.weights.flat[0],
         {key: record[key] for key in ("data", "samples", "samples_by_class", "adjusted")},
     )
+    reference = old.reference if validation.adjust else _describe_cohort(validation)
     new = replace(
         old,
         weights=slope * old.weights,
         offset=np.asarray(slope * old.offset + line.offset),
         link=y.save_link(line.link),
-        reference=replace(old.reference, score_sd=slope * old.reference.score_sd),
+        reference=replace(reference, score_sd=slope * reference.score_sd),
         provenance={**old.provenance, "recalibrated": about},
         performance={name: asdict(own) for name, own in measures.items() if name in MEASURES},
         operating_point=replace(old.operating_point, prevalence=None),
         validation=None,
     )
     return Recalibration(new.for_prevalence(validation.prevalence), measures)
+
+
+def _describe_cohort(validation: Validation) -> Reference:
+    """New samples are henceforth compared with these, and adjusted to them."""
+    model, values = validation.model, validation.scored.plain_values[validation.scored_rows]
+    sd = Reference.of(values, validation.y.strata, None).sd
+    reference = Reference.of(
+        values, validation.y.strata, weights_before_quantiles(model.steps, model.panel_weights, sd)
+    )
+    return replace(reference, missing=validation.scored.markers["missing"])
 
 
 def _fit(model: LockedModel, scores: np.ndarray, y: Outcome) -> Model:

@@ -51,6 +51,11 @@ class Validation:
             raise SievelabError(f"{self.cohort.data.source}: no sample has both an outcome and the model's features.")
         return kept
 
+    @property
+    def scored_rows(self) -> Indices:
+        """Their places among the predictions."""
+        return np.cumsum(~self.scored.blank)[self.cohort.rows[self.kept]] - 1
+
     @cached_property
     def y(self) -> Outcome:
         return self.cohort.outcome.take(self.kept)
@@ -58,8 +63,7 @@ class Validation:
     @cached_property
     def given(self) -> Predictions:
         """The predictions, as the model gives them."""
-        rows = np.cumsum(~self.scored.blank)[self.cohort.rows[self.kept]] - 1
-        return replace(self.y.complete(self.scored.predictions.take(rows)), baseline=None)
+        return replace(self.y.complete(self.scored.predictions.take(self.scored_rows)), baseline=None)
 
     @cached_property
     def predictions(self) -> Predictions:
@@ -118,12 +122,12 @@ class Validation:
 
     @cached_property
     def expected(self) -> dict[str, Estimate]:
-        """What the model's own evaluation found or, without one, the rate that its threshold was set for."""
+        """What the model's own evaluation found, and the rate that its threshold was set for."""
         asked = {name: Estimate(rate, rate, rate) for name, rate in filter(None, [self.model.operating_point.rate])}
         stored = (self.model.performance or {}).items()
-        return asked | {
+        return {
             name: Estimate(*np.array([own["value"], own["low"], own["high"]], float)) for name, own in stored
-        }
+        } | asked
 
     @cached_property
     def shortfalls(self) -> list[str]:
@@ -156,7 +160,7 @@ class Validation:
             estimates = [Estimate(*own[0] + stretch * (own - own[0])) for own in bounds]
             if any(direction(own, ideal) != "unclear" and not least < own.value < most for own in estimates):
                 found.append(name)
-        return found
+        return found if self.fewest >= ENOUGH else []
 
     @cached_property
     def counts(self) -> pd.DataFrame:

@@ -16,6 +16,7 @@ from sievelab.reporting.page import number
 from sievelab.resampling.measures import MEASURES, measured, primary_measures
 from sievelab.stats.intervals import Estimate
 from sievelab.stats.study_size import samples_to_tell
+from sievelab.stats.verdict import direction
 
 FURTHER = {
     "ppv": ("Positive predictive value", "The share of positive results that are right."),
@@ -146,7 +147,7 @@ def _on_calibration(validation: Validation) -> list[str]:
         what, form = ("risk", ".0%") if validation.risks else ("value", ".4g")
         predicted, observed = (number(mean, form) for mean in validation.mean_outcome)
         sentences.append(f"It predicts a mean {what} of {predicted} where {observed} is observed.")
-    if "calibration_slope" in off:
+    if "calibration_slope" in off and validation.signal == "yes":
         slope = validation.measures["calibration_slope"]
         how = "extreme" if slope.value < 1 else "timid"
         sentences.append(
@@ -157,6 +158,8 @@ def _on_calibration(validation: Validation) -> list[str]:
 
 def _on_doubt(validation: Validation) -> str:
     y, name = validation.y, validation.signal_measure
+    if validation.signal == "no" and direction(validation.measures[name], MEASURES[name].chance or 0) == "below":
+        return "It orders the samples the wrong way round: check how their outcome is coded."
     if validation.signal != "cannot_tell":
         return ""
     if validation.fewest < ENOUGH or name not in validation.measures:
