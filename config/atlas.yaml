@@ -6,13 +6,15 @@ atlas:
   datasets: null
   # Your own sets, by their names in datasets.sources.
   sources: []
+  # Those of the sets above that also get random labels and 20 shifted features, so that their truth is known.
+  planted: [golub_leukemia, bader_alzheimer, sinha_crc, qin_cirrhosis]
   # Distributions whose relevant features are known: m of n features, and l training samples.
   simulated:
     sparse: {scenario: independent, m: 10, n: 1000, delta: 0.4, l: 100}
     correlated: {scenario: blocks, m: 32, n: 1000, delta: 0.35, l: 100}
 
   # They are the first splits of `sievelab evaluate`. A simulated set has as many replicates.
-  splits: 25
+  splits: 12
   test_fraction: 0.2
 
   # `variance` and `random` are controls. A method is skipped on a set whose outcome it does not take.

@@ -1,7 +1,6 @@
-"""Fit methods and learners on every split of one set of the atlas."""
+"""Fit methods and learners on every split of each task of one set of the atlas."""
 
 import json
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +10,15 @@ from sievelab.runtime.script import command
 from sievelab.resampling.arms import Arm
 from sievelab.storage.tables import write_rows
 from sievelab.studies.atlas.fitting import SCHEMA, fit_arms
-from sievelab.studies.atlas.trials import real_trials, simulated_trials
+from sievelab.studies.atlas.sets import SetPlan
+from sievelab.studies.atlas.trials import list_trials
 from sievelab.task.stored import read_task
 
 
 def run(
-    name: str,
+    plan: Any,
     data: Path | None,
     truth: Path | None,
-    cell: Any,
     arms: Any,
     splits: int,
     test_fraction: float,
@@ -27,14 +26,11 @@ def run(
     timeout: float,
     out: Path,
 ) -> None:
-    """A real set has `data`, and a simulated one a `cell`."""
-    trials: Sequence[Any]
-    if data:
-        true = json.loads(truth.read_bytes()) if truth else None
-        trials = real_trials(read_task(data), true and np.array(true), splits, test_fraction, seed)
-    else:
-        trials = simulated_trials(cell, splits, seed)
-    write_rows(out, SCHEMA, list(fit_arms(name, trials, [Arm.from_json(arm) for arm in arms], timeout)))
+    """A simulated set has no `data`."""
+    true = json.loads(truth.read_bytes()) if truth else None
+    tasks = list_trials(SetPlan(**plan), data and read_task(data), true and np.array(true), splits, test_fraction, seed)
+    arms = [Arm.from_json(arm) for arm in arms]
+    write_rows(out, SCHEMA, [row for name, trials in tasks for row in fit_arms(name, trials, arms, timeout)])
 
 
 if __name__ == "__main__":

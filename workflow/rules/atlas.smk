@@ -54,15 +54,15 @@ rule atlas_fit:
         runtime=grows(60),
     params:
         **script("atlas_fit.py"),
-        cell=from_atlas(lambda plan, wildcards: as_json(plan.cell(wildcards.dataset))),
+        plan=from_atlas(lambda plan, wildcards: as_json(plan.describe(wildcards.dataset))),
         arms=from_atlas(lambda plan, wildcards: as_json(plan.arms(wildcards.dataset, wildcards.method))),
         splits=ATLAS.lookup("atlas.splits"),
         test_fraction=ATLAS.lookup("atlas.test_fraction"),
         timeout=ATLAS.lookup("atlas.timeout"),
         seed=SETTINGS.seed,
     shell:
-        "{params.script} --name {wildcards.dataset:q} --data {input.data:q} --truth {input.truth:q}"
-        " --cell {params.cell:q} --arms {params.arms:q} --splits {params.splits} --test-fraction {params.test_fraction}"
+        "{params.script} --plan {params.plan:q} --data {input.data:q} --truth {input.truth:q}"
+        " --arms {params.arms:q} --splits {params.splits} --test-fraction {params.test_fraction}"
         " --seed {params.seed} --timeout {params.timeout} --out {output.fits:q} > {log:q} 2>&1"
 
 

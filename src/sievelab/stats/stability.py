@@ -1,7 +1,10 @@
 """How alike the sets are that a method picks in different splits."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+import numpy as np
 
 from sievelab.arrays import Indices, Vector
 
@@ -32,3 +35,7 @@ class Tally:
             return math.nan
         variance = self.sets / (self.sets - 1) * float(self.frequency @ (1 - self.frequency)) / offered
         return 1 - variance / (share * (1 - share))
+
+
+def stability_of(sets: Sequence[Indices], offered: int) -> float:
+    return Tally(np.bincount(np.concatenate(sets)).astype(float), len(sets)).stability(offered)

@@ -1,7 +1,7 @@
 """The atlas's sets, and the arms of each of its jobs."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,24 +11,13 @@ from sievelab.methods.registry import BUILT_IN
 from sievelab.resampling.arms import Arm
 from sievelab.runtime.config import suggestion, with_defaults
 from sievelab.runtime.pipelines import LEARNERS, PAPER_SELECTORS, learner, pipelines
-from sievelab.studies.atlas.arms import CV, PAPER_SVM, REFERENCE, SIMULATED
+from sievelab.studies.atlas.arms import CV, PAPER_SVM, PLANTED, REFERENCE, SIMULATED
+from sievelab.studies.atlas.sets import SetPlan
 from sievelab.studies.atlas.settings import AtlasSettings
 from sievelab.studies.simulated import Cell, cell_experiment
 
 STANDARD = "standard"
 """The job that fits all the atlas's own methods and learners on a set. Any other has a job of its own name."""
-
-
-@dataclass(frozen=True)
-class SetPlan:
-    name: str
-    role: str
-    assay: str = ""
-    entry: str | None = None
-    """Its entry in the catalogue."""
-    data: str | None = None
-    """The name of its stored task."""
-    steps: Mapping[str, Any] | None = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -43,14 +32,20 @@ class AtlasPlan:
     def sets(self) -> dict[str, SetPlan]:
         atlas, own = self.settings.atlas, {plan.name: (data, plan.steps) for data, plan in self.sources.items()}
         known = {name: declared for name, declared in declarations().items() if declared.role != "external"}
-        for key, names, choices in (("datasets", atlas.datasets or [], known), ("sources", atlas.sources, own)):
+        for key, choices in (("datasets", known), ("sources", own), ("planted", {**known, **own})):
+            names = getattr(atlas, key) or []
             if unknown := [name for name in names if name not in choices]:
                 raise SievelabError(f"atlas.{key}: unknown set {unknown[0]!r}; {suggestion(unknown[0], choices)}")
         plans = [
-            SetPlan(name, known[name].role, known[name].assay, known[name].entry, f"atlas-{name}", known[name].steps)
-            for name in (known if atlas.datasets is None else atlas.datasets)
+            SetPlan(each.name, each.role, each.assay, each.entry, f"atlas-{each.name}", each.steps, each.family)
+            for each in map(known.__getitem__, known if atlas.datasets is None else atlas.datasets)
         ]
         plans += [SetPlan(name, "own", data=own[name][0], steps=own[name][1]) for name in atlas.sources]
+        plans += [
+            replace(host, name=f"{host.name}_{PLANTED}", role=PLANTED, entry=None)
+            for host in plans
+            if host.name in atlas.planted
+        ]
         plans += [SetPlan(name, SIMULATED, steps=None) for name, cell in (atlas.simulated or {}).items() if cell]
         names = [plan.name for plan in plans]
         if not names or len(set(names)) < len(names):
@@ -82,10 +77,13 @@ class AtlasPlan:
         return [data for name in datasets if (data := self.sets[name].data)]
 
     def arms(self, dataset: str, part: str) -> list[dict[str, Any]]:
-        steps = self.sets[dataset].steps
+        steps = None if self.sets[dataset].role == PLANTED else self.sets[dataset].steps
         return [asdict(replace(arm, spec=replace(arm.spec, steps=steps))) for arm in self._arms[part]]
 
-    def cell(self, dataset: str) -> Mapping[str, Any] | None:
+    def describe(self, dataset: str) -> dict[str, Any]:
+        return vars(replace(self.sets[dataset], cell=self._cell(dataset)))
+
+    def _cell(self, dataset: str) -> Mapping[str, Any] | None:
         if self.sets[dataset].role != SIMULATED:
             return None
         given = (self.settings.atlas.simulated or {})[dataset]

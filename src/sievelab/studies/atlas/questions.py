@@ -1,22 +1,32 @@
-"""The atlas's seven questions, each with its test and margin. Changing one to move a verdict would void the verdict.
+"""The atlas's questions, each with its test and margin. Changing one to move a verdict would void the verdict.
 
-The data set is the unit: a pipeline's mean over the splits of a set is one observation, and intervals are Student's.
+The family is the unit: a pipeline's mean over the splits of a task, and then over the tasks that share people or a
+source, is one observation. Intervals are Student's.
 """
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from sievelab.runtime.pipelines import PAPER_SELECTORS
 from sievelab.stats.intervals import Estimate
-from sievelab.stats.verdict import verdict
-from sievelab.studies.atlas.arms import BOUND, CV, OWN, PAPER_SVM, REFERENCE
-from sievelab.studies.atlas.results import CONTROLS, Results, label, named, on_all, with_pipelines
-from sievelab.studies.paper.claims.catalogue import EMBEDDED, HIGH, NEGLIGIBLE, NO_GAIN, RANKERS, no_gain_at_high_n
-from sievelab.studies.paper.claims.contrasts import Contrast, Finding, Term, largest
+from sievelab.studies.atlas.answers import FEWEST_SETS, UNTESTED, Answer, largest_mean
+from sievelab.studies.atlas.arms import BOUND, CV, PAPER_SVM, REFERENCE
+from sievelab.studies.atlas.foresight import answer_foresight
+from sievelab.studies.atlas.results import (
+    CONTROLS,
+    Results,
+    label,
+    list_size,
+    named,
+    on_all,
+    rankings,
+    selectors,
+    with_pipelines,
+)
+from sievelab.studies.atlas.travel import answer_travel
+from sievelab.studies.paper.claims.catalogue import HIGH, NEGLIGIBLE, NO_GAIN, no_gain_at_high_n
+from sievelab.studies.paper.claims.contrasts import Contrast, Finding, Term
 
 QUESTIONS = {
     1: "Does the paper's main claim hold over real sets, under its own protocol?",
@@ -26,6 +36,8 @@ QUESTIONS = {
     5: "Which selectors are stable, and which find the known truth?",
     6: "Does the cross-validated error foretell an independent cohort's?",
     7: "Is adaptive as good as the best of the others?",
+    8: "Does selection help more when the model must travel to another study?",
+    9: "Can one tell from a table beforehand that selection will help?",
 }
 
 STABLE = 0.4
@@ -33,32 +45,12 @@ STABLE = 0.4
 FINDS = 0.5
 """A selector finds the truth if it has more than half of the true features that its list has room for."""
 FORETOLD = 0.05
-FEWEST_SETS = 5
-"""With fewer, a t interval rests on its assumptions alone, and no verdict is given."""
-LIST_SIZE = 30
-"""Rankings are compared for stability and truth at the size nearest to this."""
 
 DEFAULT = "adaptive"
 DEVELOPED_ON = (
     *("alon_colon", "gravier_breast", "singh_prostate", "khan_srbct"),
     *("nutt_glioma", "best_platelets", "sinha_crc", "zeller_crc"),
 )
-
-UNTESTED = Estimate(math.nan, math.nan, math.nan)
-
-
-@dataclass(frozen=True)
-class Answer:
-    """The claim is that what `test` describes lies on one `side` of `margin`."""
-
-    question: int
-    claim: str
-    statement: str
-    test: str
-    side: Literal["above", "below"]
-    margin: float
-    finding: Finding
-    sets: int
 
 
 def answer(results: Results, new: Sequence[str] = ()) -> pd.DataFrame:
@@ -71,41 +63,17 @@ def answer(results: Results, new: Sequence[str] = ()) -> pd.DataFrame:
         *_stable_and_true(results),
         *_cohorts(results),
         *_default(results, new),
+        *answer_travel(results),
+        *answer_foresight(results),
     ]
-    return pd.DataFrame(
-        {name: getattr(each, name) for name in ("question", "claim", "statement", "test", "side", "margin")}
-        | {"source": "atlas", "estimate": (found := each.finding.estimate).value, "low": found.low, "high": found.high}
-        | {"verdict": verdict(found, each.side, each.margin), "sets": each.sets, "note": each.finding.extreme}
-        for each in answers
-    )
+    return pd.DataFrame(each.row() for each in answers)
 
 
-def list_size(results: Results) -> int:
-    return min(results.sizes, key=lambda size: abs(size - LIST_SIZE), default=LIST_SIZE)
-
-
-def selectors(results: Results, rule: str, learner: str) -> list[str]:
-    """The pipelines of the paper's selectors that were run: its rankings cut by a rule, and its two subsets."""
-    wanted = [named(method, OWN if method in EMBEDDED else rule, learner) for method in PAPER_SELECTORS]
-    return [pipeline for pipeline in wanted if pipeline in results.pipelines]
-
-
-def rankings(results: Results, rule: str, learner: str = REFERENCE) -> list[str]:
-    return [pipeline for pipeline in selectors(results, rule, learner) if pipeline.split("/")[0] in RANKERS]
-
-
-def _largest(values: Mapping[str, pd.Series]) -> tuple[Finding, int]:
-    """The largest of several means over sets, and the fewest sets that one of them has."""
-    sets = min(map(len, values.values()), default=0)
-    if sets < FEWEST_SETS:
-        return Finding(UNTESTED, f"It takes results on at least {FEWEST_SETS} sets."), sets
-    finding = largest({name: Contrast([Term(1.0, series.to_numpy(float))]) for name, series in values.items()})
-    return finding if len(values) > 1 else Finding(finding.estimate), sets
-
-
-def _best_gain(results: Results, sets: Sequence[str], rule: str, learner: str, column: str) -> tuple[Finding, int]:
+def _best_gain(results: Results, sets: Sequence[str], rule: str, learner: str, column: str) -> tuple[Finding, int, int]:
     pipelines = selectors(results, rule, learner)
-    return _largest({label(each): results.gains(on_all(learner), [each], sets, column) for each in pipelines})
+    return largest_mean(
+        results, {label(each): results.gains(on_all(learner), [each], sets, column) for each in pipelines}
+    )
 
 
 def _main_claim(results: Results) -> Iterator[Answer]:
@@ -151,7 +119,13 @@ def _other_protocols(results: Results) -> Iterator[Answer]:
     ):
         test = "Change in the mean gain of PC, WR and RFE, in balanced error"
         yield Answer(
-            2, claim, f"Selection gains more with {change}.", test, "above", 0, *_largest({"": values.dropna()})
+            2,
+            claim,
+            f"Selection gains more with {change}.",
+            test,
+            "above",
+            0,
+            *largest_mean(results, {"": values.dropna()}),
         )
 
 
@@ -159,6 +133,9 @@ def _many_classes(results: Results) -> Iterator[Answer]:
     many, two = (
         results.gains(on_all(), rankings(results, CV), results.sets([kind])) for kind in ("multiclass", "binary")
     )
+    # A family that has a task of many classes stands on that side alone, which keeps the two sides independent.
+    two = two[~two.index.map(results.families).isin(many.index.map(results.families))]
+    tasks, many, two = len(many) + len(two), results.by_family(many), results.by_family(two)
     finding = Finding(UNTESTED, f"It takes results on at least {FEWEST_SETS} sets of each kind.")
     if min(len(many), len(two)) >= FEWEST_SETS:
         finding = Finding(Contrast([Term(1.0, many.to_numpy(float)), Term(-1.0, two.to_numpy(float))]).interval())
@@ -171,6 +148,7 @@ def _many_classes(results: Results) -> Iterator[Answer]:
         0,
         finding,
         len(many) + len(two),
+        tasks,
     )
 
 
@@ -186,7 +164,7 @@ def _cost_of_few(results: Results, new: Sequence[str]) -> Iterator[Answer]:
             "Rise in ridge's balanced error, averaged over the rankings, but for the controls, that ran on every set",
             "below",
             NEGLIGIBLE,
-            *_largest({"": -results.gains(on_all(), list(everywhere), sets)}),
+            *largest_mean(results, {"": -results.gains(on_all(), list(everywhere), sets)}),
         )
 
 
@@ -200,7 +178,7 @@ def _stable_and_true(results: Results) -> Iterator[Answer]:
             "Nogueira's index over the splits",
             "above",
             STABLE,
-            *_largest({"": results.stability(results.sets(), named(method, size))}),
+            *largest_mean(results, {"": results.stability(results.sets(), named(method, size))}),
         )
     for dataset in results.sets(["binary", "continuous"], ["truth", "simulated"]):
         rows = results.fits[(results.fits["dataset"] == dataset) & (results.fits["size_rule"] == str(size))]
@@ -214,7 +192,6 @@ def _stable_and_true(results: Results) -> Iterator[Answer]:
                 "above",
                 FINDS,
                 Finding(Estimate(found.value / room, max(found.low / room, 0), min(found.high / room, 1))),
-                1,
             )
 
 
@@ -237,15 +214,18 @@ def _cohorts(results: Results) -> Iterator[Answer]:
                 Estimate(abs(rise), max(low, -high, 0), max(high, -low)),
                 f"{inside.value:.1%} over the splits, and {row.loss:.1%} on the cohort.",
             ),
-            1,
         )
 
 
 def _default(results: Results, new: Sequence[str]) -> Iterator[Answer]:
-    every = results.sets()
+    every, seen = results.sets(), {results.families.get(name) for name in DEVELOPED_ON}
     for suffix, scope, sets in (
         ("", "all sets", every),
-        ("_unseen", "the sets that it was not developed on", [name for name in every if name not in DEVELOPED_ON]),
+        (
+            "_unseen",
+            "the sets that it was not developed on",
+            [name for name in every if results.families[name] not in seen],
+        ),
     ):
         complete = results.means(sets).dropna(axis=1).columns
         rivals = [name for name in complete if name != on_all(DEFAULT) and not {*name.split("/")} & {*CONTROLS, *new}]
@@ -256,5 +236,5 @@ def _default(results: Results, new: Sequence[str]) -> Iterator[Answer]:
             f"Fall in balanced error from {DEFAULT}, for the best pipeline that ran on every set",
             "below",
             NO_GAIN,
-            *_largest({label(rival): results.gains(on_all(DEFAULT), [rival], sets) for rival in rivals}),
+            *largest_mean(results, {label(rival): results.gains(on_all(DEFAULT), [rival], sets) for rival in rivals}),
         )

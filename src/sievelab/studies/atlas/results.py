@@ -3,18 +3,31 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 import pandas as pd
 
 from sievelab.reporting.style import method_label
+from sievelab.runtime.pipelines import PAPER_SELECTORS
 from sievelab.stats.intervals import Estimate, mean_interval, overlap_interval
-from sievelab.studies.atlas.arms import ALL, BOUND, CV, OWN, PAPER_SVM, REFERENCE
+from sievelab.studies.atlas.arms import ALL, BOUND, CV, OWN, PAIR, PAPER_SVM, REFERENCE, STUDY
 from sievelab.studies.atlas.tables import AtlasTables
+from sievelab.studies.paper.claims.catalogue import EMBEDDED, RANKERS
+
+Values = TypeVar("Values", pd.Series, pd.DataFrame)
 
 CONTROLS = ("variance", "random")
 CLASSES = ("binary", "multiclass")
 LOSSES = {"balanced_error": lambda error: error, "concordance": lambda c: 1 - c, "r2": lambda r2: 1 - r2}
 """The measure that each outcome is judged by, turned so that less is better."""
+LIST_SIZE = 30
+"""Rankings are compared for stability and truth at the size nearest to this."""
+TESTED_ROLES = ("classification", "survival", "continuous", "block", PAIR, STUDY, "own")
+
+
+def clip(estimate: Estimate, low: float = -1.0, high: float = 1.0) -> Estimate:
+    """With its interval inside the measure's range; by default, that of a difference of two shares."""
+    return Estimate(estimate.value, max(estimate.low, low), min(estimate.high, high))
 
 
 def named(method: str, size_rule: object, learner: str = REFERENCE) -> str:
@@ -61,7 +74,7 @@ class Results:
     def _means(self) -> dict[str, pd.DataFrame]:
         """Times take the median, as a job's first fit also loads its code."""
         fits = self.fits.astype({"size": float}).groupby(["dataset", "pipeline"], sort=False)
-        means = fits[["loss", "risk", "size"]].mean().join(fits["seconds"].median())
+        means = fits[["loss", "risk", "auc", "size"]].mean().join(fits["seconds"].median())
         return {name: column.unstack().reindex(columns=self.pipelines) for name, column in means.items()}
 
     @cached_property
@@ -81,8 +94,16 @@ class Results:
 
     def sets(self, outcomes: Sequence[str] = CLASSES, roles: Sequence[str] | None = None) -> list[str]:
         """The sets at hand with these outcomes; by default, not those that are kept for their truth."""
-        sets, roles = self.tables.sets, roles or ("classification", "survival", "continuous", "own")
+        sets, roles = self.tables.sets, roles or TESTED_ROLES
         return list(sets.loc[sets["available"] & sets["outcome"].isin(outcomes) & sets["role"].isin(roles), "dataset"])
+
+    @cached_property
+    def families(self) -> dict[str, str]:
+        return dict(zip(self.tables.sets["dataset"], self.tables.sets["family"], strict=True))
+
+    def by_family(self, values: Values) -> Values:
+        """From a row for each task, the mean of each family's."""
+        return values.groupby(values.index.map(self.families), sort=False).mean()
 
     def means(self, sets: Sequence[str], column: str = "loss") -> pd.DataFrame:
         """Sets × pipelines, with NaN where a pipeline has no result."""
@@ -107,9 +128,8 @@ class Results:
     def stability(self, sets: Sequence[str], pipeline: str) -> pd.Series:
         method, rule, _ = pipeline.split("/")
         rows = self.tables.stability
-        return rows.loc[
-            rows["dataset"].isin(sets) & (rows["method"] == method) & (rows["size_rule"] == rule), "stability"
-        ].dropna()
+        rows = rows[rows["dataset"].isin(sets) & (rows["method"] == method) & (rows["size_rule"] == rule)]
+        return rows.set_index("dataset")["stability"].dropna()
 
     def _splits(self, dataset: str, column: str, pipelines: Sequence[str]) -> pd.DataFrame:
         rows = self._by_set.get(dataset, self.fits[:0])
@@ -121,3 +141,17 @@ class Results:
             return mean_interval(values, level)
         rows = self._by_set[dataset]
         return overlap_interval(values, float(rows["test_size"].mean() / rows["train_size"].mean()), level)
+
+
+def list_size(results: Results) -> int:
+    return min(results.sizes, key=lambda size: abs(size - LIST_SIZE), default=LIST_SIZE)
+
+
+def selectors(results: Results, rule: str, learner: str) -> list[str]:
+    """The pipelines of the paper's selectors that were run: its rankings cut by a rule, and its two subsets."""
+    wanted = [named(method, OWN if method in EMBEDDED else rule, learner) for method in PAPER_SELECTORS]
+    return [pipeline for pipeline in wanted if pipeline in results.pipelines]
+
+
+def rankings(results: Results, rule: str, learner: str = REFERENCE) -> list[str]:
+    return [pipeline for pipeline in selectors(results, rule, learner) if pipeline.split("/")[0] in RANKERS]

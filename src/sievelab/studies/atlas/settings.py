@@ -19,6 +19,7 @@ class Simulated(Section):
 class Atlas(Section):
     datasets: list[Name] | None
     sources: list[Name]
+    planted: list[Name]
     simulated: dict[Name, Simulated | None] | None
     splits: Annotated[Count, Field(ge=2)]
     test_fraction: Annotated[float, Field(gt=0, le=0.5)]

@@ -1,18 +1,25 @@
-"""The trials of a data set: its splits and its cohort, or the replicates of a simulated one."""
+"""The trials of a data set: its splits and its cohort, or the replicates of a simulated or planted one."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from sievelab.arrays import Indices, columns
+from sievelab.pipeline.preprocessing import Steps, preprocess
 from sievelab.resampling import replicates, splits
-from sievelab.resampling.seeds import generator
+from sievelab.resampling.seeds import derive_seed, generator
+from sievelab.studies.atlas.arms import PLANTED
+from sievelab.studies.atlas.sets import SetPlan
+from sievelab.studies.atlas.tasks import list_tasks
 from sievelab.task.outcomes import Classes
 from sievelab.task.task import Task
 
 UNSEEN = 1000
 """The test samples of a simulated replicate."""
+PLANTED_FEATURES, PLANTED_T = 20, 4.0
+"""How many features are shifted, and the t statistic that each can expect in the training samples."""
 
 
 class Replicate(replicates.Trial):
@@ -22,10 +29,41 @@ class Replicate(replicates.Trial):
         return Task(columns(unseen, self.shuffle), Classes.of_signs(y))
 
 
+def list_trials(
+    plan: SetPlan, stored: Task | None, truth: Indices | None, count: int, test_fraction: float, seed: int
+) -> Iterator[tuple[str, Sequence[splits.Trial | Replicate]]]:
+    """Each task of a set by name, with its trials. A simulated set has nothing `stored`."""
+    if stored is None:
+        yield plan.name, simulated_trials(plan.cell or {}, count, seed)
+    elif stored.available and plan.role == PLANTED:
+        host = replace(stored.own(), name=plan.name)
+        yield plan.name, list(planted_trials(host, plan.steps or {}, count, test_fraction, seed))
+    elif stored.available:
+        for _, task in list_tasks(plan.name, plan.role, stored):
+            yield task.name, real_trials(task, truth, count, test_fraction, seed)
+
+
 def real_trials(task: Task, truth: Indices | None, count: int, test_fraction: float, seed: int) -> list[splits.Trial]:
     """The columns of the true features, if any are known, are `relevant` in each record."""
     trials = splits.draw_trials(task, range(count), seed, test_fraction, cohort=True)
     return [splits.Trial({**trial.record, "relevant": truth}, task) for trial in trials]
+
+
+def planted_trials(
+    host: Task, steps: Mapping[str, Any], count: int, test_fraction: float, seed: int
+) -> Iterator[splits.Trial]:
+    """The host's transformed values, with their correlations and outliers. Labels are dealt out at random, so only the
+    features that are then shifted depend on them."""
+    values = np.asarray(preprocess(host.X, Steps(**steps))[1])
+    samples, spread = len(values), values.std(axis=0, ddof=1)
+    shift = PLANTED_T / np.sqrt(samples * (1 - test_fraction)) * spread
+    for number in range(count):
+        rng = generator(derive_seed(seed, host.name, number), "planted effects")
+        y, X = rng.permutation(np.resize([1.0, -1.0], samples)), values.copy()
+        true = np.sort(rng.choice(np.flatnonzero(spread > 0), PLANTED_FEATURES, replace=False))
+        X[:, true] += np.outer(y, shift[true] * rng.choice([-1, 1], true.size))
+        (trial,) = splits.draw_trials(Task(X, Classes.of_signs(y), host.name), [number], seed, test_fraction)
+        yield splits.Trial({**trial.record, "relevant": true}, trial.task)
 
 
 def simulated_trials(cell: Mapping[str, Any], count: int, seed: int) -> list[Replicate]:
