@@ -1,6 +1,6 @@
 # Selectors and learners on dozens of real data sets (docs/atlas.md). The seed is `seed`.
 # A method or learner of your own joins once it is named in method_definitions or learner_definitions. It is fitted in
-# jobs of its own, so finished ones are kept, and results/atlas.html then leads with it.
+# jobs of its own, and results/atlas.html then leads with it.
 atlas:
   # Names from data/catalogue.yaml. null is all of them.
   datasets: null
@@ -29,5 +29,13 @@ atlas:
   # Fitted on all features only.
   baselines: [enet, adaptive, forest]
 
+  # Further learners for a selector, as in {mine: [forest, my_learner]}.
+  pairs: {}
+  # Parameters of a method of your own that inner cross-validation chooses in each split, as in {mine: {k: [5, 10]}}.
+  grids: {}
+
+  # false: the built-in methods' results are those that come with the package, where a sample of them can be reproduced.
+  # true: they are all fitted here, which also stores their predictions and features.
+  refit: false
   # Seconds that one method may take on one split. After a time-out it is not tried again on that set.
   timeout: 600

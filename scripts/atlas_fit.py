@@ -4,33 +4,24 @@ import json
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from sievelab.runtime.script import command
-from sievelab.resampling.arms import Arm
 from sievelab.storage.tables import write_rows
+from sievelab.studies.atlas.arms import arm_name
+from sievelab.studies.atlas.design import Design
 from sievelab.studies.atlas.fitting import SCHEMA, fit_arms
-from sievelab.studies.atlas.sets import SetPlan
-from sievelab.studies.atlas.trials import list_trials
-from sievelab.task.stored import read_task
+from sievelab.studies.atlas.shipped import Agreement, take_shipped
 
 
-def run(
-    plan: Any,
-    data: Path | None,
-    truth: Path | None,
-    arms: Any,
-    splits: int,
-    test_fraction: float,
-    seed: int,
-    timeout: float,
-    out: Path,
-) -> None:
-    """A simulated set has no `data`."""
-    true = json.loads(truth.read_bytes()) if truth else None
-    tasks = list_trials(SetPlan(**plan), data and read_task(data), true and np.array(true), splits, test_fraction, seed)
-    arms = [Arm.from_json(arm) for arm in arms]
-    write_rows(out, SCHEMA, [row for name, trials in tasks for row in fit_arms(name, trials, arms, timeout)])
+def run(design: Any, folder: Path, agreement: Path | None, timeout: float, out: Path) -> None:
+    """`folder` holds the stored sets. What the `agreement` accepts of the shipped results is copied, and not fitted."""
+    design = Design.from_json(design)
+    (plan,) = design.sets
+    agreed = Agreement(**json.loads(agreement.read_bytes()) if agreement else {})
+    rows, copied = take_shipped(plan.name, agreed), agreed.arms if plan.name in agreed.sets else []
+    if arms := [arm for arm in design.arms_on(plan) if arm_name(arm) not in copied]:
+        for name, trials in design.read_trials(plan, folder).items():
+            rows += fit_arms(name, trials, arms, timeout)
+    write_rows(out, SCHEMA, rows)
 
 
 if __name__ == "__main__":

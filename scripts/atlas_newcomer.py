@@ -10,7 +10,7 @@ from sievelab.studies.atlas.figures import rivals_plot
 from sievelab.studies.atlas.results import Results
 from sievelab.studies.atlas.rivals import against_rivals
 from sievelab.studies.atlas.section import newcomer_section
-from sievelab.studies.atlas.summaries import troubles
+from sievelab.studies.atlas.summaries import skipped_tasks, troubles
 from sievelab.studies.atlas.tables import AtlasTables
 
 
@@ -21,6 +21,8 @@ def run(name: str, tables: list[Path], figure: Path, numbers: Path, out: Path) -
     write_csv(rivals, numbers)
     save(rivals_plot(rivals), figure.with_suffix(""))
     write_text(out, newcomer_section(results, name, rivals, figure))
+    if skipped := skipped_tasks(results, name):
+        print(f"Warning: {name} skipped {len(skipped)} tasks whose outcomes it does not declare by sievelab.Takes.")
     if len(failed := troubles(results, name)):
         print(f"Warning: {failed['fits'].sum()} fits of {name} were not ok; the first: {failed['status'].iloc[0]}")
 

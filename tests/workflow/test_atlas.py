@@ -1,8 +1,13 @@
+import shutil
+
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 import pytest
 
+from sievelab.cli.main import main
 from sievelab.runtime.config import overlay
+from sievelab.storage.tables import read_table, write_table
 
 SMALL = {
     "atlas": {
@@ -30,6 +35,7 @@ def project(new_project):
     table.to_csv(project.folder / "own.csv", index=False)
     printed = project.run("--", "atlas", config=MINE)
     assert "alon_colon data set is missing" in printed
+    assert "mine skipped 1 tasks" in printed
     assert "fits of broken" in printed and "fits of mine" not in printed
     return project
 
@@ -51,6 +57,28 @@ def test_the_page_leads_with_the_newcomer_and_names_the_missing_set(project):
     assert page.index('<h2 id="new-mine"') < page.index('<h2 id="atlas"') < page.index("alon_colon")
     rivals = pd.read_csv(project.folder / "results/figures/atlas_new/mine.csv").set_index(["measure", "rival"])
     assert rivals["lead"]["recall", "random/5/ridge"] > 0.5
+
+
+def test_predictions_and_features_are_stored_by_name(project):
+    predictions, features = (project.table(f"atlas_{name}") for name in ("predictions", "features"))
+    fit = "method == 'pc' and size_rule == '5' and learner == 'ridge' and split == 1"
+    (held_out,), (chosen,) = predictions.query(fit).itertuples(), features.query(fit)["features"]
+    assert {"g0", "g1", "g2"} < set(chosen) and len(chosen) == 5
+    predicted = np.array(list("abc"))[held_out.decisions.reshape(9, 3).argmax(axis=1)]
+    error = project.table("atlas").query(fit)["balanced_error"].item()
+    assert np.mean(predicted != held_out.observed) == pytest.approx(error)
+    assert len(set(held_out.samples)) == 9
+
+
+def test_the_folder_passes_the_audit_until_a_row_is_changed(project, tmp_path, capsys):
+    folder = shutil.copytree(project.folder / "results", tmp_path / "results")
+    main(["verify", str(folder), "--rows", "4", "--seed", "1"])
+    assert "4 of 4 recomputed" in capsys.readouterr().out
+    table = read_table(path := folder / "tables/atlas.parquet")
+    write_table(path, table.drop_columns("size").append_column("size", pc.add(table["size"], 1)))
+    with pytest.raises(SystemExit):
+        main(["verify", str(folder), "--rows", "4", "--seed", "1"])
+    assert "2 of 4 recomputed" in capsys.readouterr().out
 
 
 def test_another_method_fits_only_itself(project):

@@ -1,13 +1,19 @@
 # The atlas: selectors and learners on dozens of real data sets.
 from functools import partial
+from itertools import chain
 
 from sievelab.datasets.catalogue import DEFAULT_CATALOGUE
 from sievelab.studies.atlas.plan import STANDARD, AtlasPlan
+from sievelab.studies.atlas.sets import SHIPPED
 from sievelab.studies.atlas.settings import AtlasSettings
 
 ATLAS = EXPERIMENTS.add_study(AtlasSettings, lambda settings: AtlasPlan(settings, SOURCES).sets and {})
 ATLAS_PLAN = None if ATLAS.error else AtlasPlan(ATLAS.settings, SOURCES)
-ATLAS_DATA = f"{RESULTS}/data/{{data}}.parquet"
+ATLAS_FOLDER = f"{RESULTS}/data"
+ATLAS_DATA = f"{ATLAS_FOLDER}/{{data}}.parquet"
+ATLAS_TABLES = [
+    f"{TABLES}/atlas{name}.parquet" for name in ("", "_cohorts", "_simulated", "_stability", "_sets", "_likeness")
+]
 WITH_THE_PAPER = {rules.paper_section.output.section, f"{JOBS}/sections/atlas.html"}
 ATLAS_TITLE = "Feature selection on real data sets"
 from_atlas = partial(of_plan, ATLAS, ATLAS_PLAN)
@@ -34,12 +40,40 @@ rule atlas_read:
         " --truth {output.truth:q} 2> {log:q}"
 
 
+def atlas_data(plan, datasets):
+    """The stored sets, and the true features of those of the catalogue."""
+    truths = expand(rules.atlas_read.output.truth, dataset=[name for name in datasets if plan.sets[name].entry])
+    return [*expand(ATLAS_DATA, data=plan.stored(datasets)), *truths]
+
+
+def atlas_agreement(plan, wildcards):
+    shipped = wildcards.method == STANDARD and wildcards.dataset in plan.shipped_sets
+    return rules.atlas_check.output if shipped else []
+
+
+rule atlas_check:
+    input:
+        data=from_atlas(lambda plan, _: atlas_data(plan, plan.shipped_sets)),
+        ledger=checked("atlas_check"),
+    output:
+        agreement=f"{JOBS}/atlas_shipped.json",
+    log:
+        f"{LOGS}/atlas/check.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **reserve(mem_mb=2000, runtime=20),
+    params:
+        **script("atlas_check.py", files=[SHIPPED]),
+        design=from_atlas(lambda plan, _: as_json(plan.design(plan.shipped_sets, plan.shipped_arms))),
+    shell:
+        "{params.script} --design {params.design:q} --folder {ATLAS_FOLDER:q} --out {output.agreement:q} 2> {log:q}"
+
+
 rule atlas_fit:
     input:
-        data=from_atlas(lambda plan, wildcards: expand(ATLAS_DATA, data=plan.stored([wildcards.dataset]))),
-        truth=from_atlas(
-            lambda plan, wildcards: [rules.atlas_read.output.truth] if plan.sets[wildcards.dataset].entry else []
-        ),
+        data=from_atlas(lambda plan, wildcards: atlas_data(plan, [wildcards.dataset])),
+        agreement=from_atlas(atlas_agreement),
         ledger=checked("atlas_fit"),
     output:
         fits=f"{JOBS}/atlas/{{dataset}}/{{method}}.parquet",
@@ -54,16 +88,11 @@ rule atlas_fit:
         runtime=grows(60),
     params:
         **script("atlas_fit.py"),
-        plan=from_atlas(lambda plan, wildcards: as_json(plan.describe(wildcards.dataset))),
-        arms=from_atlas(lambda plan, wildcards: as_json(plan.arms(wildcards.dataset, wildcards.method))),
-        splits=ATLAS.lookup("atlas.splits"),
-        test_fraction=ATLAS.lookup("atlas.test_fraction"),
+        design=from_atlas(lambda plan, job: as_json(plan.design([job.dataset], plan.arms[job.method]))),
         timeout=ATLAS.lookup("atlas.timeout"),
-        seed=SETTINGS.seed,
     shell:
-        "{params.script} --plan {params.plan:q} --data {input.data:q} --truth {input.truth:q}"
-        " --arms {params.arms:q} --splits {params.splits} --test-fraction {params.test_fraction}"
-        " --seed {params.seed} --timeout {params.timeout} --out {output.fits:q} > {log:q} 2>&1"
+        "{params.script} --design {params.design:q} --folder {ATLAS_FOLDER:q} --agreement {input.agreement:q}"
+        " --timeout {params.timeout} --out {output.fits:q} > {log:q} 2>&1"
 
 
 rule atlas_tables:
@@ -71,32 +100,30 @@ rule atlas_tables:
         parts=from_atlas(
             lambda plan, _: expand(rules.atlas_fit.output.fits, dataset=plan.sets, method=[STANDARD, *plan.new])
         ),
-        data=from_atlas(lambda plan, _: expand(ATLAS_DATA, data=plan.stored(plan.sets))),
+        data=from_atlas(lambda plan, _: atlas_data(plan, plan.sets)),
         ledger=checked("atlas_tables"),
     output:
-        fits=f"{TABLES}/atlas.parquet",
-        cohorts=f"{TABLES}/atlas_cohorts.parquet",
-        simulated=f"{TABLES}/atlas_simulated.parquet",
-        stability=f"{TABLES}/atlas_stability.parquet",
-        sets=f"{TABLES}/atlas_sets.parquet",
+        tables=ATLAS_TABLES,
+        exports=[f"{TABLES}/atlas_{name}.parquet" for name in ("predictions", "features")],
+        design=f"{TABLES}/atlas_design.json",
     log:
         f"{LOGS}/atlas/tables.log",
     localrule: True
     conda:
         ENVIRONMENT
     resources:
-        **reserve(mem_mb=1000, runtime=5),
+        **reserve(mem_mb=2000, runtime=5),
     params:
         **script("atlas_tables.py"),
-        sets=from_atlas(lambda plan, _: as_json([vars(each) for each in plan.sets.values()])),
+        design=from_atlas(lambda plan, _: as_json(plan.design(plan.sets, chain(*plan.arms.values())))),
     shell:
-        "{params.script} --parts {input.parts:q} --data {input.data:q} --sets {params.sets:q} --out {output:q}"
-        " 2> {log:q}"
+        "{params.script} --parts {input.parts:q} --design {params.design:q} --folder {ATLAS_FOLDER:q}"
+        " --tables {output.tables:q} --exports {output.exports:q} --out {output.design:q} 2> {log:q}"
 
 
 rule atlas_newcomer:
     input:
-        tables=rules.atlas_tables.output,
+        tables=ATLAS_TABLES,
         ledger=checked("atlas_newcomer"),
     output:
         figure=f"{FIGURES}/atlas_new/{{method}}.png",
@@ -119,15 +146,17 @@ rule atlas_newcomer:
 
 rule atlas_section:
     input:
-        tables=rules.atlas_tables.output,
+        tables=ATLAS_TABLES,
         newcomers=from_atlas(lambda plan, _: expand(rules.atlas_newcomer.output.section, method=plan.new)),
         paper=lambda _: rules.claims.output if reported().keys() >= WITH_THE_PAPER else [],
+        agreement=from_atlas(lambda plan, _: rules.atlas_check.output if plan.shipped_sets else []),
         ledger=checked("atlas_section"),
     output:
-        figures=figure_files("atlas", "Atlas", "atlas", "atlas_size"),
+        figures=figure_files("atlas", "Atlas", "atlas", "atlas_size", "atlas_ranks", "atlas_time", "atlas_likeness"),
         claims=report(f"{TABLES}/claims_atlas.csv", category="Atlas", labels={"figure": "verdicts"}),
         leaderboard=report(f"{TABLES}/atlas_leaderboard.csv", category="Atlas", labels={"figure": "leaderboard"}),
         summary=f"{TABLES}/atlas_summary.csv",
+        further=[f"{TABLES}/atlas_{name}.csv" for name in ("travel", "foresight", "planted", "replication")],
         section=f"{JOBS}/sections/atlas.html",
     log:
         f"{LOGS}/atlas/section.log",
@@ -141,7 +170,7 @@ rule atlas_section:
     shell:
         "{params.script} --tables {input.tables:q} --newcomers {input.newcomers:q} --paper {input.paper:q}"
         " --figures {output.figures:q} --claims {output.claims:q} --leaderboard {output.leaderboard:q}"
-        " --summary {output.summary:q} --out {output.section:q} 2> {log:q}"
+        " --agreement {input.agreement:q} --summary {output.summary:q} --out {output.section:q} 2> {log:q}"
 
 
 rule atlas_page:

@@ -5,6 +5,7 @@ import random
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,7 @@ from sievelab.runtime.fingerprint import fingerprint
 from sievelab.runtime.stored_experiments import from_ledger
 from sievelab.storage.ledger import Entry, Ledger, checksum
 from sievelab.storage.tables import read_rows
+from sievelab.studies.atlas import audit as atlas
 
 TOLERANCE = 1e-6
 """Relative and absolute. Another CPU or BLAS may differ in the last digits."""
@@ -58,14 +60,16 @@ def run(arguments: argparse.Namespace) -> None:
     recomputed = 0
     with threadpool_limits(1):
         auditor = Auditor(folder, arguments.plugins)
-        for entry in sorted((entry for entry in ledger.entries.values() if entry.studies), key=lambda e: e.file):
+        audits = {entry.file: partial(auditor.audit, entry) for entry in ledger.entries.values() if entry.studies}
+        audits |= {atlas.TABLES[0]: auditor.audit_atlas} if atlas.DESIGN in ledger.entries else {}
+        for file, audit in sorted(audits.items()):
             try:
-                outcomes = list(auditor.audit(entry, arguments.rows, random.Random(f"{seed} {entry.file}")))
+                outcomes = list(audit(arguments.rows, random.Random(f"{seed} {file}")))
             except SievelabError as error:
                 faults.append(str(error))
                 continue
-            print(f"{entry.file}: {outcomes.count(None)} of {len(outcomes)} recomputed rows agree", flush=True)
-            faults += [f"{entry.file}: {outcome}" for outcome in outcomes if outcome]
+            print(f"{file}: {outcomes.count(None)} of {len(outcomes)} recomputed rows agree", flush=True)
+            faults += [f"{file}: {outcome}" for outcome in outcomes if outcome]
             recomputed += len(outcomes)
     if auditor.skipped:
         print(f"Not recomputed without --plugins: {', '.join(sorted(auditor.skipped))}")
@@ -99,12 +103,21 @@ class Auditor:
                 rows -= 1
                 yield _departure(keys, row, stored)
 
+    def audit_atlas(self, rows: int, rng: random.Random) -> Iterator[str | None]:
+        stored = [row for table in atlas.TABLES for row in read_rows(self._folder / table)]
+        for row in stored:
+            row.setdefault("split", None)
+        for row in atlas.recompute_rows(self._folder, rows, rng, self._may_run):
+            yield _departure(atlas.KEYS, row, stored)
+
+    def _may_run(self, name: str, settings: Any) -> bool:
+        if foreign := [] if self._plugins else sorted(use for use in set(_uses(settings)) if not _is_sievelab(use)):
+            self.skipped.add(f"{name} ({', '.join(foreign)})")
+        return not foreign
+
     def _sources(self, experiment: Experiment) -> Iterator[Source]:
         for method, spec in experiment.pipelines.items():
-            named = set(_uses([vars(spec), experiment.chunks]))
-            if foreign := [] if self._plugins else sorted(use for use in named if not _is_sievelab(use)):
-                self.skipped.add(f"{method} in {experiment.name} ({', '.join(foreign)})")
-            else:
+            if self._may_run(f"{method} in {experiment.name}", [vars(spec), experiment.chunks]):
                 yield from (Source(experiment, method, chunk) for chunk in experiment.chunks)
 
     def _recompute(self, source: Source, rows: int, rng: random.Random) -> Iterator[tuple[list[str], Row]]:

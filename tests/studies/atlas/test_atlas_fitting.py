@@ -4,11 +4,11 @@ import pytest
 
 from sievelab.errors import SievelabError
 from sievelab.resampling import splits
-from sievelab.resampling.arms import Arm
 from sievelab.resampling.measures import measured
 from sievelab.resampling.seeds import generator
 from sievelab.runtime.config import load_settings
 from sievelab.runtime.pipelines import learner, pipelines
+from sievelab.studies.atlas.design import Design
 from sievelab.studies.atlas.fitting import fit_arms
 from sievelab.studies.atlas.plan import STANDARD, AtlasPlan
 from sievelab.studies.atlas.settings import AtlasSettings
@@ -26,6 +26,10 @@ def dies(X, y): os._exit(3)
 def counts(X, y, log):
     with Path(log).open("a") as file: file.write("x")
     return abs(y @ X)
+def signed(X, y, sign=0, log=None):
+    if log:
+        with Path(log).open("a") as file: file.write(f"{len(X)} ")
+    return sign * abs(y @ X)
 """
 
 
@@ -42,7 +46,8 @@ def plan(definitions=None, **atlas):
 
 
 def fitted(planned, data, parts=(STANDARD,), count=2, timeout=300):
-    arms = [Arm.from_json(arm) for part in parts for arm in planned.arms("gravier_breast", part)]
+    design = Design.from_json(planned.design(["gravier_breast"], [arm for part in parts for arm in planned.arms[part]]))
+    arms = design.arms_on(design.sets[0])
     return pd.DataFrame(fit_arms("toy", real_trials(data, np.arange(4), count, 0.2, 7), arms, timeout))
 
 
@@ -109,10 +114,29 @@ def test_other_outcomes_are_fitted_at_the_fixed_sizes(measure, least):
     assert rows.query("size_rule == '4'")[measure].min() > least
 
 
+@pytest.mark.parametrize("signs", [[-1, 1], [1, -1]])
+def test_a_grid_is_tuned_on_the_training_samples_alone(plugin, tmp_path, signs):
+    planned = plan(plugin("signed", log=str(tmp_path / "rows")), grids={"signed": {"sign": signs}})
+    assert (fitted(planned, task(), ["signed"], count=1)["found"] == 4).all()
+    *inner, last = map(int, (tmp_path / "rows").read_text().split())
+    assert len(inner) == 2 * 5 and max(inner) < last == 48
+
+
+def test_a_selector_is_paired_with_further_learners(plugin):
+    planned = plan(plugin("signed", sign=1), pairs={"signed": ["enet"], "pc": ["enet"]}, cv_methods=[])
+    rows = fitted(planned, task(), ["signed", STANDARD], count=1).query("learner == 'enet'")
+    assert sorted(zip(rows["method"], rows["size"], strict=True)) == [
+        ("pc", 4),
+        ("pc", 20),
+        ("signed", 4),
+        ("signed", 20),
+    ]
+
+
 def test_a_newcomer_leaves_the_standard_job_as_it_was(plugin):
     with_new = plan(plugin("raises"), methods=["pc", "snr"])
     assert with_new.new == ["snr", "raises"]
-    assert with_new.arms("gravier_breast", STANDARD) == plan().arms("gravier_breast", STANDARD)
+    assert with_new.arms[STANDARD] == plan().arms[STANDARD]
 
 
 @pytest.mark.parametrize(
@@ -122,8 +146,13 @@ def test_a_newcomer_leaves_the_standard_job_as_it_was(plugin):
         ({"sources": ["mine"]}, "atlas.sources: unknown set 'mine'"),
         ({"learners": ["svm"]}, "must include ridge"),
         ({"methods": ["pcc"]}, "unknown method 'pcc'"),
+        ({"planted": ["golub"]}, "atlas.planted: unknown set"),
+        ({"grids": {"pc": {"k": [1]}}}, "atlas.grids: 'pc'"),
+        ({"pairs": {"pcc": ["forest"]}}, "atlas.pairs: 'pcc'"),
+        ({"pairs": {"pc": ["forrest"]}}, "unknown learner 'forrest'"),
+        ({"methods": ["relieff", "snr"], "grids": {"snr": {"k": [1]}}}, "unknown parameter"),
     ],
 )
 def test_a_faulty_config_is_refused(atlas, message):
     with pytest.raises(SievelabError, match=message):
-        plan(**atlas).arms("gravier_breast", STANDARD)
+        plan(**atlas).design(["gravier_breast"], plan(**atlas).arms[STANDARD])

@@ -12,7 +12,7 @@ from sievelab.names import counted
 from sievelab.reporting.layout import Box, add_panel, add_title
 from sievelab.reporting.style import PAPER_STYLES, method_label, method_styles, new_figure, styled
 from sievelab.reporting.summaries import where
-from sievelab.studies.atlas.arms import ALL, CV, OWN
+from sievelab.studies.atlas.arms import ALL, CV, OWN, REFERENCE
 from sievelab.studies.atlas.questions import DEFAULT, DEVELOPED_ON
 from sievelab.studies.atlas.results import CONTROLS, label
 from sievelab.studies.atlas.summaries import MEAN
@@ -36,10 +36,10 @@ def forest_plot(gains: pd.DataFrame) -> Figure:
         order = of_kind.groupby("dataset")["gain"].mean().sort_values(ascending=False).index
         lines += [(kind, name) for name in [*order, MEAN, ""] if len(order)]
     lines = lines[:-1]
-    height = ROW_MM * max(len(lines), 4)
+    height = (ROW_MM if len(lines) < 40 else 3.0) * max(len(lines), 4)
     figure, panels = new_figure(height + 21), list[Axes]()
     for place, (comparison, title) in enumerate(COMPARISONS.items()):
-        panel = _rows_panel(figure, Box(36 + 48 * place, 10, 45, height), len(lines), title)
+        panel = _rows_panel(figure, Box(45 + 45 * place, 10, 42, height), len(lines), title)
         panel.set_xlabel("Fall in error, points" if comparison == "paper" else "Fall in balanced error, points")
         for row in where(gains, comparison=comparison).itertuples():
             y, mean = lines.index((row.outcome, row.dataset)), row.dataset == MEAN
@@ -64,7 +64,7 @@ def size_plot(rows: pd.DataFrame) -> Figure:
     figure, styles, handles = new_figure(72), method_styles(rows["method"]), {}
     for place, (kind, title) in enumerate(KINDS.items()):
         panel, of_kind = add_panel(figure, Box(13 + 69 * place, 7, 60, 54)), where(rows, scope=kind)
-        add_title(panel, f"{title.capitalize()}: {of_kind['sets'].max() if len(of_kind) else 'no'} sets")
+        add_title(panel, f"{title.capitalize()}: {of_kind['sets'].max() if len(of_kind) else 'no'} families")
         sizes = sorted(of_kind["top"].unique())
         panel.axhline(0, color="black", lw=0.6)
         for offset, (method, style) in zip(np.linspace(-0.2, 0.2, len(styles)), styles.items(), strict=True):
@@ -133,7 +133,8 @@ def _family_title(source: str, measure: str, units: int) -> str:
 def _rival_name(pipeline: str) -> str:
     method, rule, learner = pipeline.split("/")
     kind = {ALL: "all features", OWN: "own size", CV: "size by CV"}.get(rule, "control" if method in CONTROLS else "")
-    return ", ".join(filter(None, [learner if rule == ALL else method_label(method), kind]))
+    paired = "" if rule == ALL or learner == REFERENCE else learner
+    return ", ".join(filter(None, [learner if rule == ALL else method_label(method), kind, paired]))
 
 
 def _rows_panel(figure: Figure, box: Box, rows: int, title: str, zero: bool = True) -> Axes:

@@ -1,7 +1,7 @@
 """Every arm on every trial of one data set, as rows."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -16,7 +16,7 @@ from sievelab.resampling.measures import MEASURES, measured
 from sievelab.resampling.resample import resample
 from sievelab.stats.intervals import balanced_error_interval
 from sievelab.stats.stability import stability_of
-from sievelab.studies.atlas.arms import ALL, BOUND, CV, OWN, PAPER_SVM, REFERENCE, SKIPPED, STUDY
+from sievelab.studies.atlas.arms import ALL, BOUND, CV, OWN, PAPER_SVM, REFERENCE, SKIPPED, STUDY, arm_name
 from sievelab.studies.atlas.prominence import prominence
 from sievelab.studies.atlas.trials import Replicate
 from sievelab.task.declarations import mismatch
@@ -35,10 +35,6 @@ SCHEMA = pa.schema(
         *((name, pa.list_(pa.float64())) for name in ("decisions", "probabilities")),
     ]
 )
-
-
-def arm_name(arm: Arm) -> str:
-    return f"{arm.spec.name}/{'+'.join(sorted(arm.learners))}"
 
 
 def fit_arms(

@@ -33,11 +33,10 @@ def rule_gains(results: Results) -> pd.DataFrame:
 
 
 def _best_threshold(results: Results, splits: pd.DataFrame) -> float:
-    def gain(threshold: float) -> float:
-        gains = splits["always"] * (splits["prominence"] > threshold)
-        return results.by_family(gains.groupby("dataset").mean()).mean()
-
-    return max([np.inf, 0.0, *splits["prominence"].quantile(QUANTILES)], key=gain)
+    thresholds = np.array([np.inf, 0.0, *splits["prominence"].quantile(QUANTILES)])
+    gains = splits[["always"]].to_numpy() * (splits[["prominence"]].to_numpy() > thresholds)
+    by_task = pd.DataFrame(gains, splits.index).groupby("dataset").mean()
+    return thresholds[results.by_family(by_task).mean().fillna(0).argmax()]
 
 
 def answer_foresight(results: Results) -> Iterator[Answer]:

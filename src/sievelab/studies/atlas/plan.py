@@ -3,19 +3,25 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 from sievelab.datasets.atlas.declarations import declarations
 from sievelab.errors import SievelabError
+from sievelab.loading import load
 from sievelab.methods.registry import BUILT_IN
 from sievelab.resampling.arms import Arm
 from sievelab.runtime.config import suggestion, with_defaults
+from sievelab.runtime.fingerprint import fingerprint
 from sievelab.runtime.pipelines import LEARNERS, PAPER_SELECTORS, learner, pipelines
-from sievelab.studies.atlas.arms import CV, PAPER_SVM, PLANTED, REFERENCE, SIMULATED
-from sievelab.studies.atlas.sets import SetPlan
+from sievelab.runtime.settings import UserDefinition
+from sievelab.studies.atlas.arms import CV, PAPER_SVM, PLANTED, REFERENCE, SIMULATED, arm_name
+from sievelab.studies.atlas.sets import SetPlan, read_facts
 from sievelab.studies.atlas.settings import AtlasSettings
 from sievelab.studies.simulated import Cell, cell_experiment
+from sievelab.task.declarations import takes_of
 
+TUNED = "sievelab.studies.atlas.tuning:run_tuned"
 STANDARD = "standard"
 """The job that fits all the atlas's own methods and learners on a set. Any other has a job of its own name."""
 
@@ -76,12 +82,34 @@ class AtlasPlan:
         """The names of the stored tasks of those sets that are real."""
         return [data for name in datasets if (data := self.sets[name].data)]
 
-    def arms(self, dataset: str, part: str) -> list[dict[str, Any]]:
-        steps = None if self.sets[dataset].role == PLANTED else self.sets[dataset].steps
-        return [asdict(replace(arm, spec=replace(arm.spec, steps=steps))) for arm in self._arms[part]]
+    def design(self, datasets: Iterable[str], arms: Iterable[Arm]) -> dict[str, Any]:
+        """The fields of a `Design`, as JSON holds them."""
+        return {
+            "sets": [vars(replace(self.sets[name], cell=self._cell(name))) for name in datasets],
+            "arms": list(map(asdict, arms)),
+            **{key: self.shared_settings[key] for key in ("splits", "test_fraction", "seed")},
+        }
 
-    def describe(self, dataset: str) -> dict[str, Any]:
-        return vars(replace(self.sets[dataset], cell=self._cell(dataset)))
+    @cached_property
+    def shared_settings(self) -> dict[str, Any]:
+        """Those that every fit depends on."""
+        given, atlas = self.settings, self.settings.atlas
+        splitting = {"splits": atlas.splits, "test_fraction": atlas.test_fraction, "seed": given.seed}
+        return splitting | {"sizes": sorted(atlas.sizes), "C": given.classifier.C, "solver": given.solver}
+
+    @cached_property
+    def shipped_sets(self) -> list[str]:
+        """Those whose shipped results may stand in for fits."""
+        if self.settings.atlas.refit or (facts := read_facts())["settings"] != self.shared_settings:
+            return []
+        return [name for name, plan in self.sets.items() if name in facts["sets"] and plan.role != "own"]
+
+    @property
+    def shipped_arms(self) -> list[Arm]:
+        """Those that were shipped, unless config gives one of their names another meaning."""
+        defined, shipped = {*self.settings.method_definitions, *self.settings.learner_definitions}, read_facts()
+        arms = (arm for arm in self.arms[STANDARD] if arm_name(arm) in shipped["fingerprints"])
+        return [arm for arm in arms if not defined & {arm.spec.name, *arm.learners}]
 
     def _cell(self, dataset: str) -> Mapping[str, Any] | None:
         if self.sets[dataset].role != SIMULATED:
@@ -98,8 +126,13 @@ class AtlasPlan:
         return [name for name in dict.fromkeys(named) if name not in [*with_defaults({})["atlas"][key], "none"]]
 
     @cached_property
-    def _arms(self) -> dict[str, list[Arm]]:
+    def arms(self) -> dict[str, list[Arm]]:
+        """By the name of their job."""
         atlas = self.settings.atlas
+        for key, known in (("pairs", [*atlas.methods, *self.new_methods]), ("grids", self.new_methods)):
+            if unknown := [name for name in getattr(atlas, key) if name not in known]:
+                kind = "method" if key == "pairs" else "method of your own"
+                raise SievelabError(f"atlas.{key}: {unknown[0]!r} is no {kind}; {suggestion(unknown[0], known)}")
         if REFERENCE not in atlas.learners:
             raise SievelabError(f"atlas.learners: must include {REFERENCE}, as differences are taken with it")
         methods = [name for name in atlas.methods if name not in [*self.new, "none"]]
@@ -115,23 +148,43 @@ class AtlasPlan:
             ),
             *map(self._selecting, methods),
         ]
-        return {
+        jobs = {
             STANDARD: standard,
-            **{name: [self._selecting(name)] for name in self.new_methods},
+            **{name: [self._selecting(name, atlas.pairs.get(name, ()))] for name in self.new_methods},
             **{name: [self._on_all(name)] for name in self.new_learners},
         }
+        for method in methods:
+            for name in (name for name in atlas.pairs.get(method, ()) if name not in atlas.learners):
+                jobs.get(name, standard).append(self._arm(method, max(atlas.sizes), [name], atlas.sizes))
+        return jobs
 
     def _on_all(self, name: str) -> Arm:
         return self._arm("none", 1, [name])
 
-    def _selecting(self, name: str) -> Arm:
+    def _selecting(self, name: str, paired: Sequence[str] = ()) -> Arm:
         atlas = self.settings.atlas
+        learners = [*atlas.learners, *paired]
         if name not in atlas.cv_methods:
-            return self._arm(name, max(atlas.sizes), atlas.learners, atlas.sizes)
-        arm = self._arm(name, CV, atlas.learners, atlas.sizes)
+            return self._arm(name, max(atlas.sizes), learners, atlas.sizes)
+        arm = self._arm(name, CV, learners, atlas.sizes)
         unweighted = {**arm.spec.learner, "params": {**arm.spec.learner["params"], "class_weight": None}}
         return replace(arm, learners={PAPER_SVM: unweighted, **arm.learners}, uncut=[PAPER_SVM])
 
     def _arm(self, method: str, size_rule: int | str, learners: Sequence[str], sizes: Sequence[int] = ()) -> Arm:
         spec = pipelines(self.settings, [method], size_rule=size_rule, class_weight="balanced")[method]
+        if method in self.settings.atlas.grids:
+            spec = replace(spec, method=self._tuned(method))
         return Arm(spec, {name: learner(self.settings, name) for name in learners}, sorted(sizes), nested=False)
+
+    def _tuned(self, name: str) -> dict[str, Any]:
+        """A method with a candidate for each point of its grid. It asks for the groups, to keep them in one fold."""
+        atlas, given = self.settings.atlas, self.settings.method_definitions.get(name, UserDefinition())
+        candidates = []
+        for point in product(*atlas.grids[name].values()):
+            params = given.params | dict(zip(atlas.grids[name], point, strict=True))
+            defined = {"method_definitions": {name: given.model_copy(update={"params": params})}}
+            candidates.append(pipelines(self.settings.model_copy(update=defined), [name])[name].method)
+        takes = candidates[0].get("takes") or asdict(takes_of(load(candidates[0]["use"])))
+        params = {"candidates": candidates, "sizes": atlas.sizes, "takes_groups": "groups" in takes["keywords"]}
+        takes = takes | {"keywords": sorted({*takes["keywords"], "groups"})}
+        return {"use": TUNED, "params": params, "takes": takes, "code": fingerprint(TUNED)}

@@ -1,6 +1,7 @@
 """The atlas's tables, arranged for paired comparisons. A pipeline is named as `method/size_rule/learner`."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
@@ -10,7 +11,7 @@ import pandas as pd
 from sievelab.reporting.style import method_label
 from sievelab.runtime.pipelines import PAPER_SELECTORS
 from sievelab.stats.intervals import Estimate, mean_interval, overlap_interval
-from sievelab.studies.atlas.arms import ALL, BOUND, CV, OWN, PAIR, PAPER_SVM, REFERENCE, STUDY
+from sievelab.studies.atlas.arms import ALL, BOUND, CV, OWN, PAIR, PAPER_SVM, REFERENCE, STUDY, nearest_size
 from sievelab.studies.atlas.tables import AtlasTables
 from sievelab.studies.paper.claims.catalogue import EMBEDDED, RANKERS
 
@@ -20,8 +21,6 @@ CONTROLS = ("variance", "random")
 CLASSES = ("binary", "multiclass")
 LOSSES = {"balanced_error": lambda error: error, "concordance": lambda c: 1 - c, "r2": lambda r2: 1 - r2}
 """The measure that each outcome is judged by, turned so that less is better."""
-LIST_SIZE = 30
-"""Rankings are compared for stability and truth at the size nearest to this."""
 TESTED_ROLES = ("classification", "survival", "continuous", "block", PAIR, STUDY, "own")
 
 
@@ -36,6 +35,12 @@ def named(method: str, size_rule: object, learner: str = REFERENCE) -> str:
 
 def on_all(learner: str = REFERENCE) -> str:
     return named("none", ALL, learner)
+
+
+def is_entrant(pipeline: str) -> bool:
+    """Whether it stands for its method or learner when all are compared. An SVM after a selector does not."""
+    _, rule, learner = pipeline.split("/")
+    return learner != PAPER_SVM and (rule == ALL or learner != "svm")
 
 
 def label(pipeline: str) -> str:
@@ -85,7 +90,7 @@ class Results:
     def pipelines(self) -> list[str]:
         return list(self.fits["pipeline"].unique())
 
-    @property
+    @cached_property
     def sizes(self) -> list[int]:
         return sorted(int(rule) for rule in self.fits["size_rule"].unique() if rule.isdigit())
 
@@ -115,21 +120,35 @@ class Results:
         fall = means.reindex(columns=[before])[before] - means.reindex(columns=list(after)).mean(axis=1, skipna=False)
         return fall.dropna()
 
+    def mean_gain(self, gains: pd.Series, level: float = 0.95) -> Estimate:
+        """Over the families of some tasks."""
+        return self._in_range(mean_interval(self.by_family(gains), level), gains.index)
+
     def gain_on(
         self, dataset: str, before: str, after: Sequence[str], column: str = "loss", level: float = 0.95
     ) -> Estimate:
         """The same on one set, with an interval over its splits or replicates."""
         values = self._splits(dataset, column, [before, *after])
-        return self._interval(dataset, values.iloc[:, 0] - values.iloc[:, 1:].mean(axis=1, skipna=False), level)
+        gains = values.iloc[:, 0] - values.iloc[:, 1:].mean(axis=1, skipna=False)
+        return self._in_range(self._interval(dataset, gains, level), [dataset])
 
     def mean_on(self, dataset: str, pipeline: str, column: str = "loss") -> Estimate:
-        return self._interval(dataset, self._splits(dataset, column, [pipeline])[pipeline], 0.95)
+        mean = self._interval(dataset, self._splits(dataset, column, [pipeline])[pipeline], 0.95)
+        return clip(self._in_range(mean, [dataset]) if column == "loss" else mean, 0, math.inf)
 
     def stability(self, sets: Sequence[str], pipeline: str) -> pd.Series:
         method, rule, _ = pipeline.split("/")
         rows = self.tables.stability
         rows = rows[rows["dataset"].isin(sets) & (rows["method"] == method) & (rows["size_rule"] == rule)]
         return rows.set_index("dataset")["stability"].dropna()
+
+    @cached_property
+    def _unbounded(self) -> set[str]:
+        """1 − R² has no upper end. The other losses are shares."""
+        return set(self.tables.sets.loc[self.tables.sets["outcome"] == "continuous", "dataset"])
+
+    def _in_range(self, estimate: Estimate, sets: Iterable[str]) -> Estimate:
+        return clip(estimate) if self._unbounded.isdisjoint(sets) else estimate
 
     def _splits(self, dataset: str, column: str, pipelines: Sequence[str]) -> pd.DataFrame:
         rows = self._by_set.get(dataset, self.fits[:0])
@@ -144,7 +163,7 @@ class Results:
 
 
 def list_size(results: Results) -> int:
-    return min(results.sizes, key=lambda size: abs(size - LIST_SIZE), default=LIST_SIZE)
+    return nearest_size(map(str, results.sizes))
 
 
 def selectors(results: Results, rule: str, learner: str) -> list[str]:

@@ -4,11 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from sievelab.stats.intervals import mean_interval
 from sievelab.stats.verdict import direction
-from sievelab.studies.atlas.arms import ALL, PAPER_SVM, REFERENCE
-from sievelab.studies.atlas.questions import FEWEST_SETS, list_size
-from sievelab.studies.atlas.results import CONTROLS, Results, on_all
+from sievelab.studies.atlas.answers import FEWEST_SETS
+from sievelab.studies.atlas.arms import ALL
+from sievelab.studies.atlas.results import CONTROLS, Results, is_entrant, list_size
 from sievelab.studies.atlas.summaries import SCOPES
 
 REAL = ("all", "survival", "continuous")
@@ -20,7 +19,7 @@ COLUMNS = [
 
 
 def against_rivals(results: Results, name: str) -> pd.DataFrame:
-    """A lead above 0 is in the newcomer's favour. `units` counts real sets, or a simulated set's replicates.
+    """A lead above 0 is in the newcomer's favour. `units` counts families of tasks, or a simulated set's replicates.
 
     Each interval is of 95%. The `outcome` follows the one with Bonferroni's correction for its source and measure.
     """
@@ -42,7 +41,7 @@ def _family(
     for (own, rival), gains in leads.items():
         levels = 0.95, 1 - 0.05 / len(leads)
         if source in REAL:
-            units, intervals = len(gains), [mean_interval(gains, level) for level in levels]
+            units, intervals = len(results.by_family(gains)), [results.mean_gain(gains, level) for level in levels]
         else:
             more, less = (own, rival) if measure == "recall" else (rival, own)
             units = results.tables.simulated["split"].nunique()
@@ -65,13 +64,9 @@ def _is_control(pipeline: str) -> bool:
 
 def _pairs(results: Results, name: str) -> Iterator[tuple[str, str]]:
     """Each meets the learners on all features, the selectors that set their own size, and the rankings at one size."""
-    entrants = [
-        pipeline
-        for pipeline in results.pipelines
-        if pipeline.endswith(f"/{REFERENCE}") or (_rule(pipeline) == ALL and pipeline != on_all(PAPER_SVM))
-    ]
+    entrants = [pipeline for pipeline in results.pipelines if is_entrant(pipeline)]
     entrants.sort(key=lambda pipeline: (_rule(pipeline) != ALL, _rule(pipeline).isdigit(), _is_control(pipeline)))
-    own = [pipeline for pipeline in entrants if pipeline == on_all(name) or pipeline.startswith(f"{name}/")]
+    own = [pipeline for pipeline in entrants if name in pipeline.split("/")[::2]]
     for mine in own:
         size = _rule(mine) if _rule(mine).isdigit() else str(list_size(results))
         for rival in entrants:

@@ -1,6 +1,6 @@
 """What the `atlas` section of config may say. config/atlas.yaml explains each key."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -28,6 +28,9 @@ class Atlas(Section):
     cv_methods: list[Name]
     learners: Distinct[Name]
     baselines: list[Name]
+    pairs: dict[Name, Distinct[Name]]
+    grids: dict[Name, dict[str, Annotated[list[Any], Field(min_length=1)]]]
+    refit: bool
     timeout: Positive
 
 

@@ -5,9 +5,19 @@ from collections.abc import Sequence
 import pandas as pd
 
 from sievelab.stats.intervals import mean_interval
-from sievelab.studies.atlas.arms import ALL, BOUND, CV, PAPER_SVM, REFERENCE
-from sievelab.studies.atlas.questions import DEFAULT, list_size, rankings, selectors
-from sievelab.studies.atlas.results import CLASSES, Results, named, on_all, with_pipelines
+from sievelab.studies.atlas.arms import ALL, BOUND, CV, PAPER_SVM, PLANTED, REFERENCE, SIMULATED, STUDY
+from sievelab.studies.atlas.questions import DEFAULT
+from sievelab.studies.atlas.results import (
+    CLASSES,
+    Results,
+    clip,
+    list_size,
+    named,
+    on_all,
+    rankings,
+    selectors,
+    with_pipelines,
+)
 
 SCOPES = {
     "all": CLASSES,
@@ -34,17 +44,17 @@ def set_gains(results: Results) -> pd.DataFrame:
             rows += [
                 (*shared, name, *vars(results.gain_on(name, before, after, column)).values()) for name in gains.index
             ]
-            rows += [(*shared, MEAN, *vars(mean_interval(gains)).values())] * (not gains.empty)
+            rows += [(*shared, MEAN, *vars(results.mean_gain(gains)).values())] * (not gains.empty)
     return pd.DataFrame(rows, columns=["comparison", "outcome", "dataset", "gain", "low", "high"])
 
 
 def leaderboard(results: Results) -> pd.DataFrame:
-    """In each scope, the pipelines that ran on all its sets, best first."""
+    """In each scope, the pipelines that ran on all its tasks, best first. `sets` counts families."""
     rows = []
     for scope, outcomes in SCOPES.items():
         if not (sets := results.sets(outcomes)):
             continue
-        losses = results.means(sets).dropna(axis=1).filter(regex=f"/(?!{PAPER_SVM}$)[^/]+$")
+        losses = results.by_family(results.means(sets).dropna(axis=1)).filter(regex=f"/(?!{PAPER_SVM}$)[^/]+$")
         ranks, sizes, seconds = (
             losses.round(12).rank(axis=1),
             results.means(sets, "size"),
@@ -52,10 +62,11 @@ def leaderboard(results: Results) -> pd.DataFrame:
         )
         for pipeline in losses.mean().sort_values(kind="stable").index:
             rows.append(
-                {"scope": scope, "pipeline": pipeline, "sets": len(sets), "loss": losses[pipeline].mean()}
-                | mean_interval(results.gains(on_all(), [pipeline], sets)).columns("gain")
+                {"scope": scope, "pipeline": pipeline, "sets": len(losses), "loss": losses[pipeline].mean()}
+                | results.mean_gain(results.gains(on_all(), [pipeline], sets)).columns("gain")
                 | {"rank": ranks[pipeline].mean(), "size": sizes[pipeline].median()}
-                | {"stability": results.stability(sets, pipeline).mean(), "seconds": seconds[pipeline].median()}
+                | {"stability": results.by_family(results.stability(sets, pipeline)).mean()}
+                | {"seconds": seconds[pipeline].median(), "tasks": len(sets)}
             )
     columns = [
         "scope",
@@ -69,6 +80,7 @@ def leaderboard(results: Results) -> pd.DataFrame:
         "size",
         "stability",
         "seconds",
+        "tasks",
     ]
     return pd.DataFrame(rows, columns=columns)
 
@@ -81,17 +93,44 @@ def by_size(board: pd.DataFrame) -> pd.DataFrame:
 
 def truth_found(results: Results) -> pd.DataFrame:
     """For each set of known truth and each list, its mean size and how many of its features are true."""
-    sets, size = results.sets(["binary", "continuous"], ["truth", "simulated"]), str(list_size(results))
+    rows = _lists(results, results.sets(["binary", "continuous"], ["truth", SIMULATED]))
+    return rows.groupby(["pipeline", "dataset"], sort=False)[["size", "found", "true"]].mean().reset_index()
+
+
+def planted_found(results: Results) -> pd.DataFrame:
+    """Each list's `recall` and false discovery rate (`fdr`) over the replicates of each planted set, and of all."""
+    lists = _lists(results, results.sets(["binary"], [PLANTED]))
+    lists["fdr"] = (lists["size"] - lists["found"]) / lists["size"].clip(lower=1)
+    groups = pd.concat([lists.assign(dataset=MEAN), lists]).groupby(["dataset", "pipeline"], sort=False)
+    rows = [
+        {"dataset": dataset, "pipeline": pipeline, "replicates": len(fits), "size": fits["size"].mean()}
+        | clip(mean_interval(fits["recall"]), 0).columns("recall")
+        | clip(mean_interval(fits["fdr"]), 0).columns("fdr")
+        for (dataset, pipeline), fits in groups
+    ]
+    ends = [name + end for name in ("recall", "fdr") for end in ("", "_low", "_high")]
+    return pd.DataFrame(rows, columns=["dataset", "pipeline", "replicates", "size", *ends])
+
+
+def _lists(results: Results, sets: Sequence[str]) -> pd.DataFrame:
+    """The fits of the rankings at one size, and of the lists that set their own."""
     rows = results.fits[results.fits["dataset"].isin(sets) & (results.fits["learner"] == REFERENCE)]
-    rows = rows[(rows["size_rule"] == size) | ~rows["size_rule"].str.fullmatch(rf"\d+|{ALL}")]
-    means = rows.astype(dict.fromkeys(["size", "found", "true"], float)).groupby(["pipeline", "dataset"], sort=False)
-    return means[["size", "found", "true"]].mean().reset_index()
+    rows = rows[(rows["size_rule"] == str(list_size(results))) | ~rows["size_rule"].str.fullmatch(rf"\d+|{ALL}")]
+    return rows.astype(dict.fromkeys(["size", "found", "true"], float))
+
+
+def replication(results: Results) -> pd.DataFrame:
+    """For each collection and ranking, Nogueira's index over the splits of a study and between its studies."""
+    rows = results.tables.stability.dropna(subset="between_studies")
+    rows = rows[rows["dataset"].isin(results.sets(["binary"]))].assign(family=rows["dataset"].map(results.families))
+    return rows.groupby(["method", "family"], sort=False, as_index=False)[["stability", "between_studies"]].mean()
 
 
 def cohort_losses(results: Results, learners: Sequence[str] = (DEFAULT, REFERENCE)) -> pd.DataFrame:
     """Over the splits and on the cohort. `agreement` is Spearman's correlation of the two over all pipelines."""
     rows = []
-    for dataset, fits in with_pipelines(results.tables.cohorts).groupby("dataset", sort=False):
+    cohorts = with_pipelines(results.tables.cohorts)
+    for dataset, fits in cohorts[~cohorts["dataset"].isin(results.sets(roles=[STUDY]))].groupby("dataset", sort=False):
         outside, inside = fits.set_index("pipeline"), results.means([dataset]).iloc[0]
         agreement = pd.concat([outside["loss"], inside], axis=1).corr("spearman").iloc[0, 1]
         for pipeline in outside.index.intersection(list(map(on_all, learners))):
@@ -109,9 +148,14 @@ def cohort_losses(results: Results, learners: Sequence[str] = (DEFAULT, REFERENC
 
 def by_set(results: Results) -> pd.DataFrame:
     """Each real set with the mean losses of ridge and of the default learner."""
-    sets = results.tables.sets.query("role != 'simulated'")
+    sets = results.tables.sets[~results.tables.sets["role"].isin([SIMULATED, PLANTED])]
     means = results.means(sets["dataset"]).reindex(columns=[named("none", ALL, name) for name in (REFERENCE, DEFAULT)])
     return sets.join(means.set_axis([REFERENCE, DEFAULT], axis=1), on="dataset")
+
+
+def skipped_tasks(results: Results, name: str) -> list[str]:
+    sets = results.tables.sets
+    return list(sets.loc[sets["skipped"].str.split(", ").map(lambda names: name in names), "dataset"])
 
 
 def troubles(results: Results, name: str | None = None) -> pd.DataFrame:

@@ -1,32 +1,39 @@
 """The atlas's result tables, gathered from the rows of its jobs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
+from itertools import combinations
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from sievelab.stats.stability import Tally
+from sievelab.stats.stability import stability_of
 from sievelab.storage.tables import read_table, write_table
-from sievelab.studies.atlas.arms import SIMULATED, SKIPPED
+from sievelab.studies.atlas.arms import PLANTED, REFERENCE, SIMULATED, SKIPPED, STUDY, nearest_size
+from sievelab.studies.atlas.sets import SetPlan
+from sievelab.studies.atlas.tasks import list_tasks
 from sievelab.task.stored import read_task
+from sievelab.task.task import Task
 
 OF_COHORTS = ["balanced_error_low", "balanced_error_high"]
+OF_LISTS = ["dataset", "method", "size_rule"]
 
 
 @dataclass(frozen=True)
 class AtlasTables:
     fits: pd.DataFrame
-    """A row for each real set, pipeline and split."""
+    """A row for each real task, pipeline and split."""
     cohorts: pd.DataFrame
-    """A row for each independent cohort and pipeline."""
+    """A row for each pipeline and each task that has an independent cohort or other studies."""
     simulated: pd.DataFrame
+    """Planted effects too."""
     stability: pd.DataFrame
-    """A row for each set, method and size rule."""
+    """A row for each task, method and size rule."""
     sets: pd.DataFrame
+    likeness: pd.DataFrame
+    """A row for each task and pair of rankings."""
 
     @classmethod
     def read(cls, paths: Sequence[Path]) -> Self:
@@ -39,53 +46,68 @@ class AtlasTables:
             write_table(path, table.replace_schema_metadata())
 
 
-def gather(parts: Sequence[Path], sets: Sequence[Mapping[str, Any]], data: Mapping[str, Path]) -> AtlasTables:
-    """`sets` has each set's name, role and assay, and `data` the stored task of each real one."""
-    stabilities, tables = [], []
-    for part in parts:
-        table = read_table(part)
-        stabilities += _stabilities(table.to_pandas())
-        tables.append(table.drop_columns(["features", "offered"]))
+def read_tasks(plan: SetPlan, folder: Path) -> Iterator[tuple[str, Task]]:
+    """Each with its role. A simulated set has none."""
+    if plan.data:
+        yield from list_tasks(plan.name, plan.role, read_task(folder / f"{plan.data}.parquet"))
+
+
+def gather(parts: Sequence[Path], sets: Sequence[SetPlan], folder: Path) -> AtlasTables:
+    """`folder` holds the stored sets."""
+    tables = [read_table(part).drop_columns(["arm", "rows", "decisions", "probabilities"]) for part in parts]
     rows = pa.concat_tables(tables, promote_options="default").to_pandas()
     rows = rows.astype(dict.fromkeys(["split", "size", "train_size", "test_size", "true", "found"], "Int64"))
     skipped, rows = rows[rows["status"] == SKIPPED], rows[rows["status"] != SKIPPED]
-    described = pd.DataFrame([_describe(plan, data.get(plan["name"])) for plan in sets])
-    described = described.reindex(
-        columns=["dataset", "role", "assay", "available", "outcome", "samples", "features", "classes"]
+    described = pd.DataFrame([row for plan in sets for row in _describe(plan, folder)]).reindex(
+        columns=["dataset", "role", "assay", "available", "outcome", "samples", "features", "classes", "family"]
     )
     described["skipped"] = [
-        ", ".join(skipped.loc[skipped["dataset"] == name, "method"]) for name in described["dataset"]
+        ", ".join(skipped.loc[skipped["dataset"] == name, "method"].unique()) for name in described["dataset"]
     ]
-    drawn = rows["dataset"].isin(described.loc[described["role"] == SIMULATED, "dataset"])
+    roles, size = rows["dataset"].map(described.set_index("dataset")["role"]), nearest_size(rows["size_rule"].dropna())
+    listed = (rows["size_rule"] == str(size)) & (rows["learner"] == REFERENCE) & rows["features"].notna()
+    stability = rows.dropna(subset="stability").groupby(OF_LISTS, sort=False)[["stability"]].first()
+    stability["between_studies"] = _between_studies(rows[listed & (roles == STUDY) & rows["split"].isna()])
+    likeness = _likeness(rows[listed & rows["split"].notna()])
+    rows, drawn = rows.drop(columns=["features", "offered", "stability"]), roles.isin([SIMULATED, PLANTED])
     return AtlasTables(
         rows[~drawn & rows["split"].notna()].drop(columns=OF_COHORTS),
         rows[rows["split"].isna()].drop(columns="split"),
         rows[drawn].drop(columns=OF_COHORTS),
-        pd.DataFrame(stabilities, columns=["dataset", "method", "size_rule", "stability"]),
+        stability.reset_index(),
         described,
+        likeness,
     )
 
 
-def _stabilities(rows: pd.DataFrame) -> list[tuple[Any, ...]]:
-    found = []
-    for key, fits in rows.dropna(subset=["features", "split"]).groupby(["dataset", "method", "size_rule"], sort=False):
-        tally = Tally(np.zeros(1 + max(features.max(initial=0) for features in fits["features"])))
-        for features in fits["features"]:
-            tally.add(features)
-        found.append((*key, tally.stability(int(fits["offered"].max()))))
-    return found
+def _between_studies(lists: pd.DataFrame) -> pd.Series:
+    """For each study, Nogueira's index over the lists of all the studies of its collection."""
+    collections = lists["dataset"].str.replace(r":[^:]+", "", n=1, regex=True)
+    index = pd.Series(float("nan"), lists.index)
+    for _, rows in lists.groupby([collections, "method"]):
+        index[rows.index] = stability_of(list(rows["features"]), int(rows["offered"].max()))
+    return index.set_axis(pd.MultiIndex.from_frame(lists[OF_LISTS]))
 
 
-def _describe(plan: Mapping[str, Any], data: Path | None) -> dict[str, Any]:
-    row = {"dataset": plan["name"], "role": plan["role"], "assay": plan["assay"], "available": True}
-    if data is None:
-        return row | {"outcome": "binary", "classes": 2}
-    if not (task := read_task(data).own()).available:
-        return row | {"available": False}
-    samples, features = task.X.shape
-    return row | {
-        "outcome": task.outcome.kind,
-        "samples": samples,
-        "features": features,
-        "classes": len(task.classes) or None,
-    }
+def _likeness(lists: pd.DataFrame) -> pd.DataFrame:
+    """The share of their features that two methods' lists have in common, as a mean over the splits."""
+    shares = [
+        (dataset, method, other, len(features & others) / len(features))
+        for (dataset, _), rows in lists.groupby(["dataset", "split"], sort=False)
+        for (method, features), (other, others) in combinations(
+            zip(rows["method"], map(set, rows["features"]), strict=True), 2
+        )
+    ]
+    table = pd.DataFrame(shares, columns=["dataset", "method", "other", "overlap"])
+    return table.groupby(["dataset", "method", "other"], sort=False, as_index=False).mean()
+
+
+def _describe(plan: SetPlan, folder: Path) -> Iterator[Mapping[str, Any]]:
+    row = {"dataset": plan.name, "role": plan.role, "assay": plan.assay, "family": plan.family or plan.name}
+    if plan.role == SIMULATED:
+        yield row | {"available": True, "outcome": "binary", "classes": 2}
+    for role, whole in read_tasks(plan, folder):
+        task, row = whole.own(), row | {"dataset": whole.name, "role": role, "available": whole.available}
+        shape = dict(zip(("samples", "features"), task.X.shape, strict=True))
+        kind, classes = ("binary", 2) if role == PLANTED else (task.outcome.kind, len(task.classes) or None)
+        yield row | ({"outcome": kind, "classes": classes, **shape} if task.available else {})

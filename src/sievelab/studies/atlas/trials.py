@@ -1,7 +1,6 @@
 """The trials of a data set: its splits and its cohort, or the replicates of a simulated or planted one."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -10,9 +9,6 @@ from sievelab.arrays import Indices, columns
 from sievelab.pipeline.preprocessing import Steps, preprocess
 from sievelab.resampling import replicates, splits
 from sievelab.resampling.seeds import derive_seed, generator
-from sievelab.studies.atlas.arms import PLANTED
-from sievelab.studies.atlas.sets import SetPlan
-from sievelab.studies.atlas.tasks import list_tasks
 from sievelab.task.outcomes import Classes
 from sievelab.task.task import Task
 
@@ -27,20 +23,6 @@ class Replicate(replicates.Trial):
         y = np.resize([1.0, -1.0], UNSEEN)
         unseen = self.scenario.draw(y, generator(self.record["seed"], "test samples"))
         return Task(columns(unseen, self.shuffle), Classes.of_signs(y))
-
-
-def list_trials(
-    plan: SetPlan, stored: Task | None, truth: Indices | None, count: int, test_fraction: float, seed: int
-) -> Iterator[tuple[str, Sequence[splits.Trial | Replicate]]]:
-    """Each task of a set by name, with its trials. A simulated set has nothing `stored`."""
-    if stored is None:
-        yield plan.name, simulated_trials(plan.cell or {}, count, seed)
-    elif stored.available and plan.role == PLANTED:
-        host = replace(stored.own(), name=plan.name)
-        yield plan.name, list(planted_trials(host, plan.steps or {}, count, test_fraction, seed))
-    elif stored.available:
-        for _, task in list_tasks(plan.name, plan.role, stored):
-            yield task.name, real_trials(task, truth, count, test_fraction, seed)
 
 
 def real_trials(task: Task, truth: Indices | None, count: int, test_fraction: float, seed: int) -> list[splits.Trial]:
