@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from sievelab.runtime.script import command
+from sievelab.names import counted
 from sievelab.reporting.spreadsheet import write_csv
 from sievelab.reporting.style import save
 from sievelab.storage.atomic import write_text
@@ -22,7 +23,7 @@ def run(name: str, tables: list[Path], figure: Path, numbers: Path, out: Path) -
     save(rivals_plot(rivals), figure.with_suffix(""))
     write_text(out, newcomer_section(results, name, rivals, figure))
     if skipped := skipped_tasks(results, name):
-        print(f"Warning: {name} skipped {len(skipped)} tasks whose outcomes it does not declare by sievelab.Takes.")
+        print(f"Warning: {name} skipped {counted(len(skipped), 'task')} whose outcome it does not declare by Takes.")
     if len(failed := troubles(results, name)):
         print(f"Warning: {failed['fits'].sum()} fits of {name} were not ok; the first: {failed['status'].iloc[0]}")
 

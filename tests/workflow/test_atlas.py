@@ -35,7 +35,7 @@ def project(new_project):
     table.to_csv(project.folder / "own.csv", index=False)
     printed = project.run("--", "atlas", config=MINE)
     assert "alon_colon data set is missing" in printed
-    assert "mine skipped 1 tasks" in printed
+    assert "mine skipped 1 task" in printed
     assert "fits of broken" in printed and "fits of mine" not in printed
     return project
 

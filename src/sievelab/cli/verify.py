@@ -24,6 +24,7 @@ from sievelab.runtime.stored_experiments import from_ledger
 from sievelab.storage.ledger import Entry, Ledger, checksum
 from sievelab.storage.tables import read_rows
 from sievelab.studies.atlas import audit as atlas
+from sievelab.studies.atlas import shipped
 
 TOLERANCE = 1e-6
 """Relative and absolute. Another CPU or BLAS may differ in the last digits."""
@@ -73,7 +74,9 @@ def run(arguments: argparse.Namespace) -> None:
             recomputed += len(outcomes)
     if auditor.skipped:
         print(f"Not recomputed without --plugins: {', '.join(sorted(auditor.skipped))}")
-    if not (faults or recomputed):
+    if older_atlas := atlas.TABLES[0] in ledger.entries and atlas.DESIGN not in ledger.entries:
+        print("The atlas's rows were not recomputed, as the release that made them did not record its design.")
+    if not (faults or recomputed or older_atlas):
         advice = "; if you trust the code that it names, add --plugins" if auditor.skipped else ""
         faults.append(f"it has no row that could be recomputed{advice}")
     if faults:
@@ -108,7 +111,7 @@ class Auditor:
         for row in stored:
             row.setdefault("split", None)
         for row in atlas.recompute_rows(self._folder, rows, rng, self._may_run):
-            yield _departure(atlas.KEYS, row, stored)
+            yield _departure(atlas.KEYS, row, stored, shipped.TOLERANCE)
 
     def _may_run(self, name: str, settings: Any) -> bool:
         if foreign := [] if self._plugins else sorted(use for use in set(_uses(settings)) if not _is_sievelab(use)):
@@ -150,14 +153,14 @@ def _is_sievelab(use: str) -> bool:
     return bool(re.fullmatch(rf"{own}:\w+", use) and re.fullmatch(own, getattr(load(use), "__module__", "")))
 
 
-def _departure(keys: list[str], row: Row, stored: list[Row]) -> str | None:
+def _departure(keys: list[str], row: Row, stored: list[Row], tolerance: float = TOLERANCE) -> str | None:
     """Studies that share a table may share keys as well, so the nearest of the rows with these keys is taken."""
     case = ", ".join(f"{key} = {row[key]}" for key in keys if key != "learner")
     found = [
         [
             f"{name} differ" if np.ndim(row[name]) else f"{name} is {other[name]}, recomputed {row[name]}"
             for name in other
-            if name in row and not _same(other[name], row[name])
+            if name in row and not _same(other[name], row[name], tolerance)
         ]
         for other in stored
         if all(other.get(key, row[key]) == row[key] for key in keys)
@@ -166,9 +169,9 @@ def _departure(keys: list[str], row: Row, stored: list[Row]) -> str | None:
     return f"{case}: {'; '.join(differences)}" if differences else None
 
 
-def _same(stored: Any, recomputed: Any) -> bool:
+def _same(stored: Any, recomputed: Any, tolerance: float) -> bool:
     if np.shape(stored) != np.shape(recomputed):
         return False
     if np.asarray(stored).dtype.kind == np.asarray(recomputed).dtype.kind == "f":
-        return bool(np.allclose(stored, recomputed, TOLERANCE, TOLERANCE, equal_nan=True))
+        return bool(np.allclose(stored, recomputed, tolerance, tolerance, equal_nan=True))
     return bool(np.array_equal(stored, recomputed))

@@ -25,9 +25,8 @@ def rule_gains(results: Results) -> pd.DataFrame:
     splits["always"] = wide[on_all()] - wide[lists].mean(axis=1, skipna=False)
     splits = splits.dropna().droplevel("split")
     families = splits.index.map(results.families)
-    splits["threshold"] = families.map(
-        {name: _best_threshold(results, splits[families != name]) for name in {*families}}
-    )
+    thresholds = {name: _best_threshold(results, splits[families != name]) for name in {*families}}
+    splits["threshold"] = np.array([thresholds[name] for name in families], float)
     splits["rule"] = splits["always"] * (splits["prominence"] > splits["threshold"])
     return splits.groupby("dataset", sort=False).mean()
 
