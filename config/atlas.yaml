@@ -1,4 +1,4 @@
-# Selectors and learners on dozens of real data sets (docs/atlas.md). The seed is `seed`.
+# Selectors and learners on dozens of real data sets (docs/evidence.md). The seed is `seed`.
 # A method or learner of your own joins once it is named in method_definitions or learner_definitions. It is fitted in
 # jobs of its own, and results/atlas.html then leads with it.
 atlas:

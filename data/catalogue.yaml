@@ -1,5 +1,5 @@
 # The public data sets. Each address is pinned to a commit, and each file is verified by its `sha256` or, where that
-# is not known, by its `git_blob` id. An entry is usable without its `optional` files. See docs/data.md.
+# is not known, by its `git_blob` id. An entry is usable without its `optional` files. See docs/run.md.
 
 prostate_kentridge_arff:
   credit: Singh et al., Cancer Cell 1:203, 2002

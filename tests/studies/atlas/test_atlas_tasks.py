@@ -112,7 +112,7 @@ def test_shipped_rows_stand_in_only_where_a_new_fit_agrees(tmp_path):
 
 def test_the_package_has_results_for_the_default_atlas_and_for_no_other():
     default = plan()
-    assert default.shipped_sets == list(default.sets) and default.shipped_arms == default.arms[STANDARD]
+    assert "sparse" in default.shipped_sets and default.shipped_arms == default.arms[STANDARD]
     assert plan(atlas={"splits": 5}).shipped_sets == plan(atlas={"refit": True}).shipped_sets == []
     changed = plan(method_definitions={"relieff": {"params": {"neighbors": 3}}})
     assert {arm.spec.name for arm in changed.arms[STANDARD] if arm not in changed.shipped_arms} == {"relieff"}

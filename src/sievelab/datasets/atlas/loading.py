@@ -41,7 +41,7 @@ def load_atlas_set(
     Parameters
     ----------
     name : str
-        One of the sets that docs/atlas.md lists.
+        One of the sets that docs/tables/atlas_sets.csv lists.
     search_paths : sequence of paths, optional
         Folders to look in before any download. By default, `datasets.search_paths` of the workflow's config.
     download_dir : path, optional

@@ -6,7 +6,7 @@ import pandas as pd
 
 from sievelab.stats.verdict import direction
 from sievelab.studies.atlas.answers import FEWEST_SETS
-from sievelab.studies.atlas.arms import ALL
+from sievelab.studies.atlas.arms import ALL, REFERENCE
 from sievelab.studies.atlas.results import CONTROLS, Results, is_entrant, list_size
 from sievelab.studies.atlas.summaries import SCOPES
 
@@ -24,7 +24,9 @@ def against_rivals(results: Results, name: str) -> pd.DataFrame:
     Each interval is of 95%. The `outcome` follows the one with Bonferroni's correction for its source and measure.
     """
     pairs = list(_pairs(results, name))
-    equal = [(own, rival) for own, rival in pairs if _rule(own).isdigit() and _rule(own) == _rule(rival)]
+    # A list's recall is the same whichever learner follows it.
+    equal = [pair for pair in pairs if all(each.endswith(f"/{_rule(pair[0])}/{REFERENCE}") for each in pair)]
+    equal = [pair for pair in equal if _rule(pair[0]).isdigit()]
     rows = [row for scope in REAL for row in _family(results, scope, "loss", results.sets(SCOPES[scope]), pairs)]
     for dataset in results.sets(["binary"], ["simulated"]):
         rows += _family(results, dataset, "loss", [dataset], pairs)
