@@ -62,7 +62,7 @@ def run(arguments: argparse.Namespace) -> None:
     with threadpool_limits(1):
         auditor = Auditor(folder, arguments.plugins)
         audits = {entry.file: partial(auditor.audit, entry) for entry in ledger.entries.values() if entry.studies}
-        audits |= {atlas.TABLES[0]: auditor.audit_atlas} if atlas.DESIGN in ledger.entries else {}
+        audits |= {atlas.TABLES[0]: partial(auditor.audit_atlas)} if atlas.DESIGN in ledger.entries else {}
         for file, audit in sorted(audits.items()):
             try:
                 outcomes = list(audit(arguments.rows, random.Random(f"{seed} {file}")))

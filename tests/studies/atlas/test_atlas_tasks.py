@@ -38,7 +38,7 @@ def collection(shared=True):
 
 
 def design():
-    planned = plan(atlas={"methods": ["mrmr", "random"], "sizes": [4], "baselines": [], "learners": ["ridge"]})
+    planned = plan(atlas={"methods": ["relieff", "random"], "sizes": [4], "baselines": [], "learners": ["ridge"]})
     return Design([SetPlan("toy", "cohorts", data="toy")], planned.arms[STANDARD], 2, 0.2, 1)
 
 
@@ -65,7 +65,7 @@ def test_each_study_that_is_large_enough_is_a_task_and_the_others_are_its_cohort
 def test_lists_and_models_travel_only_if_the_studies_share_their_markers(tmp_path, shared):
     write_rows(tmp_path / "rows.parquet", SCHEMA, fit(tmp_path, collection(shared)))
     tables = gather([tmp_path / "rows.parquet"], design().sets, tmp_path)
-    lists, away = tables.stability.query("method == 'mrmr'"), tables.cohorts.query("method == 'mrmr'")
+    lists, away = tables.stability.query("method == 'relieff'"), tables.cohorts.query("method == 'relieff'")
     assert (lists["stability"] > 0.7).all()
     assert lists["between_studies"].tolist() == pytest.approx([1 if shared else -4 / 56] * 2)
     assert (away["balanced_error"] < 0.1).all() if shared else (away["balanced_error"] > 0.35).all()
@@ -102,8 +102,10 @@ def test_shipped_rows_stand_in_only_where_a_new_fit_agrees(tmp_path):
     taken = pd.DataFrame(take_shipped("toy", agreed, path))
     assert taken["balanced_error"].tolist() == [row["balanced_error"] for row in rows] and "decisions" not in taken
 
-    partly = check([row | {"decisions": row["decisions"] * 1.01} if row["method"] == "mrmr" else row for row in rows])
-    assert partly.rejected == ["mrmr/ridge"]
+    partly = check(
+        [row | {"decisions": row["decisions"] * 1.01} if row["method"] == "relieff" else row for row in rows]
+    )
+    assert partly.rejected == ["relieff/ridge"]
     assert {row["method"] for row in take_shipped("toy", partly, path)} == {"none", "random"}
 
     write_task(tmp_path / "toy.parquet", collection(shared=False))

@@ -41,7 +41,7 @@ def fit_arms(
     dataset: str, trials: Sequence[splits.Trial | Replicate], arms: Sequence[Arm], timeout: float | None
 ) -> list[Row]:
     """A fit that fails or takes too long leaves a row with its status and no measures."""
-    outcome, rows, suited = trials[0].test().outcome, [], {}
+    outcome, rows, suited = trials[0].test().outcome, list[Row](), {}
     for arm in arms:
         if (own := _suit(arm, outcome)).learners:
             suited[arm_name(arm)] = own
@@ -52,7 +52,7 @@ def fit_arms(
         test = trial.test()
         for (name, arm), fits in zip(suited.items(), by_arm, strict=True):
             for fit in fits:
-                row = {"dataset": dataset, "arm": name, "method": fit.method, "size_rule": _size_rule(fit)}
+                row: Row = {"dataset": dataset, "arm": name, "method": fit.method, "size_rule": _size_rule(fit)}
                 row |= {"learner": fit.learner, "split": fit.split, "status": fit.status, **_scores(fit, test)}
                 if (fit.method, fit.learner, outcome.kind, fit.failed) == ("none", REFERENCE, "binary", False):
                     row["prominence"] = _prominence(trial.training(), arm)
@@ -89,7 +89,7 @@ def _scores(fit: Fit, test: Task) -> Row:
     # Within each study of a cohort, so that telling the studies apart earns nothing.
     studies = np.array(test.sample_info.get(STUDY, [""] * y.target.size))
     parts = [np.flatnonzero(studies == name) for name in np.unique(studies)]
-    scores = [measured(y.take(part), fit.predictions.take(part)) for part in parts]
+    scores: list[Row] = [measured(y.take(part), fit.predictions.take(part)) for part in parts]
     if fit.split is None and isinstance(y, Classes) and STUDY not in test.sample_info:
         row = balanced_error_interval(fit.predictions.codes != y.codes, y.target).columns("balanced_error")
     return row | {

@@ -62,7 +62,7 @@ def check_shipped(design: Design, folder: Path, path: Path = SHIPPED) -> Agreeme
     """Fit the first split of a sample of tasks and arms again. `design` holds those that the file may stand in for."""
     first, agreement, ratios = replace(design, splits=1), Agreement(), []
     shipped = {plan.name: _first_splits(read_shipped(plan.name, path)) for plan in design.sets}
-    sample, verdicts = set(_draw_sample(shipped)), defaultdict(list)
+    sample, verdicts = set(_draw_sample(shipped)), defaultdict[str, list[bool]](list)
     for plan in design.sets:
         arms, found = {arm_name(arm): arm for arm in first.arms_on(plan)}, defaultdict(list)
         for task, trials in first.read_trials(plan, folder).items():
@@ -126,7 +126,8 @@ def _agree(fitted: Sequence[Row], stored: Sequence[Row]) -> bool:
         for name in ("size", "signature", *MEASURES)
         if name in theirs[key]
     ]
-    return ours.keys() == theirs.keys() and np.allclose(*np.transpose(pairs), TOLERANCE, TOLERANCE, equal_nan=True)
+    new, old = np.reshape(pairs, (-1, 2)).T
+    return ours.keys() == theirs.keys() and np.allclose(new, old, TOLERANCE, TOLERANCE, equal_nan=True)
 
 
 def _slim(row: Row) -> Row:

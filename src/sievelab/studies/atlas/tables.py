@@ -103,7 +103,8 @@ def _likeness(lists: pd.DataFrame) -> pd.DataFrame:
 
 
 def _describe(plan: SetPlan, folder: Path) -> Iterator[Mapping[str, Any]]:
-    row = {"dataset": plan.name, "role": plan.role, "assay": plan.assay, "family": plan.family or plan.name}
+    row: dict[str, Any] = {"dataset": plan.name, "role": plan.role, "assay": plan.assay}
+    row["family"] = plan.family or plan.name
     if plan.role == SIMULATED:
         yield row | {"available": True, "outcome": "binary", "classes": 2}
     for role, whole in read_tasks(plan, folder):
