@@ -23,6 +23,8 @@ from sievelab.resampling.seeds import derive_seed
 
 HERE = Path(__file__).resolve().parent
 DATA = "train.csv --label label"
+ASSAYS = "assays/proteins.csv assays/lipids.csv --labels assays/samples.csv --label label --site site"
+NEW_SITE = "assays/new/proteins.csv assays/new/lipids.csv --labels assays/samples.csv --adjust"
 COMMANDS = {
     "paper": "run paper --cores 2 --configfile study.yaml --config results_dir=paper",
     "beyond": "run beyond --cores 2 --configfile study.yaml beyond.yaml --config results_dir=beyond",
@@ -32,6 +34,11 @@ COMMANDS = {
     "select_bh.csv": f"select {DATA} --method bh --group patient --param fdr=0.2",
     "select_plugin.csv": f"select {DATA} --method quantile_gap --configfile examples/plugins.yaml",
     "predict.csv": f"predict {DATA} --unlabeled cohort.csv --method wr --size 5 --most-variable 20",
+    "sites": f"evaluate {ASSAYS} --splits 4 --cores 1 --out sites",
+    "sites.json": f"fit {ASSAYS} --sensitivity 0.8 --prevalence 0.1",
+    "validation": f"validate --model sites.json {NEW_SITE} --out validation",
+    "predict_evaluated.csv": f"predict --model sites/model.json --unlabeled {NEW_SITE}",
+    "predict_fitted.csv": f"predict --model sites.json --unlabeled {NEW_SITE}",
 }
 SEEDS = [[0], [2006, "method"], [2006, "blocks", 8, 20, 0], [2**63, "é", -1]]
 
@@ -116,14 +123,15 @@ def record(release):
     shutil.copytree(HERE / "inputs", ".", dirs_exist_ok=True)
     promised = {"commands": COMMANDS, "files": {}, "seeds": [[values, derive_seed(*values)] for values in SEEDS]}
     for name, command in COMMANDS.items():
-        if name.endswith(".csv"):
-            sievelab_command(*command.split(), "--out", release / name)
+        if name.endswith((".csv", ".json")):
+            sievelab_command(*command.split(), "--out", name)
+            shutil.copyfile(name, release / name)
             continue
         sievelab_command(*command.split())
         files = [file.relative_to(name) for file in Path(name).rglob("*") if file.is_file()]
         promised["files"][name] = sorted(str(file) for file in files if file.parts[0] != ".snakemake")
         for file in files:
-            if file.parts[0] in ("ledger.jsonl", "tables") or file.match("data/*.parquet"):
+            if file.parts[0] in ("ledger.jsonl", "tables", "model.json") or file.match("data/*.parquet"):
                 (release / name / file).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(name / file, release / name / file)
     promised["config"] = yaml.safe_load(Path("paper/resolved_config.yaml").read_text())

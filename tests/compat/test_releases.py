@@ -24,6 +24,9 @@ SHOWN_RULES = {"paper", "challenge", "beyond", "atlas", "verdict", "evaluate", "
 UNSHOWN_IMPORTS = {"sievelab.studies.evaluate.api", "sievelab.pipeline.model_file", "sievelab.datasets.dataset"}
 """c375aba's list has these from directives of the reference, which prints the classes without their modules."""
 
+UNPREPARED = {"79b9453", "c375aba"}
+"""The releases that prepared no values and found no groups unasked."""
+
 UPGRADING = (WORKFLOW_ROOT / "docs/upgrading.md").read_text()
 
 
@@ -48,6 +51,8 @@ def assert_same_rows(new, old, only=None):
 
 
 def as_released(release, name):
+    if release.folder.name not in UNPREPARED:
+        return release.commands[name].split()
     command = release.commands[name] + " --normalize none --impute mean"
     command += " --group none" * ("--group" not in command)
     if release.folder.name == "79b9453":  # Its defaults are flags now.
@@ -81,13 +86,15 @@ def test_seeds_are_the_same(release):
 
 
 def test_select_and_predict_write_the_same_tables(release):
-    for name in release.commands.keys() - release.files.keys():
+    for name in (name for name in release.commands if name.endswith(".csv")):
         main([*as_released(release, name), "--out", f"new_{name}"])
         assert_same_rows(Path(f"new_{name}"), Path(name))
 
 
-@pytest.mark.parametrize("folder", ["paper", "beyond", "evaluate"])
+@pytest.mark.parametrize("folder", ["paper", "beyond", "evaluate", "sites"])
 def test_verify_recomputes_the_rows(release, folder, capsys):
+    if folder not in release.files:
+        pytest.skip("this release wrote no such folder")
     main(["verify", folder, "--rows", "1000", "--seed", "0", *(["--plugins"] if folder == "beyond" else [])])
     said = capsys.readouterr().out
     assert "passes the audit" in said
@@ -114,7 +121,8 @@ def test_evaluate_runs_in_an_old_folder_and_gives_its_files(release):
     for file in (folder / name for name in release.files["evaluate"] if name.startswith("logs/")):
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text("An old job's message\n")
-    Path("plain.yaml").write_text(yaml.safe_dump({"method_definitions": {"moderated": {"params": {"robust": False}}}}))
+    plain = {"moderated": {"params": {"robust": False}}} if release.folder.name in UNPREPARED else {}
+    Path("plain.yaml").write_text(yaml.safe_dump({"method_definitions": plain}))
     snapshot.sievelab_command(*as_released(release, "evaluate"), "--configfile", "plain.yaml")
     for name in release.files["evaluate"]:
         assert name.startswith(("jobs/", "logs/", "benchmarks/")) or (folder / name).is_file()

@@ -1,4 +1,13 @@
-"""Whether new samples resemble those that a model was fitted on, judged from a summary of the latter."""
+"""Whether new samples resemble those that a model was fitted on, judged from a summary of the latter.
+
+They are judged on the model's features, without the limits and quantiles, which would hide a difference.
+
+- Another scale: the median sample's root mean square is over three times that in training, or under a third.
+- Shifted: the mean of three or more samples lies over half a standard deviation, and 3.3 standard errors, from every
+  mix of the training classes.
+- Outside the range: a sample has values beyond the training range by over half its width, and they move its score by
+  half a standard deviation or are over a quarter of its values.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
