@@ -56,9 +56,9 @@ def test_a_sites_figures_are_those_of_fit_and_predict_without_it():
     row = sievelab.evaluate(X, y, sites=site, size=2, **QUICK).tables["sites"].set_index("site").loc["B"]
     model, new = sievelab.fit(X[site != "B"], y[site != "B"], sites=site[site != "B"], size=2), X[site == "B"]
     alone = model.predict(new, adjust=False)
-    assert row["risk"] == pytest.approx(np.mean(alone != y[site == "B"]), abs=0.021)
-    assert row["risk_adjusted"] == pytest.approx(np.mean(model.predict(new, adjust=True) != y[site == "B"]), abs=0.021)
-    assert row["risk_adjusted"] < 0.1
+    assert row["risk"] == pytest.approx(np.mean(alone != y[site == "B"]))
+    assert row["risk_adjusted"] == pytest.approx(np.mean(model.predict(new, adjust=True) != y[site == "B"]))
+    assert row["risk_adjusted"] < 0.15
 
 
 def test_noise_whose_sites_differ_in_values_and_prevalence_gives_no_signal():

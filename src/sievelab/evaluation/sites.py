@@ -171,7 +171,9 @@ class Sites:
         site = HeldOutSite(record["site"], test.y.size)
         try:
             with watch_solvers("failed"):
-                model = LockedModel.of(training, pipeline, pipeline.fit(training, generator(record["seed"], "method")))
+                model = LockedModel.of(
+                    training, pipeline, pipeline.fit(training, generator(self.results.plan.seed, "method"))
+                )
             columns = pd.Index(test.feature_names).get_indexer(pd.Index(model.feature_names))
             new = replace(as_dataset(model, test.X[:, columns], test.covariates or None), sample_ids=test.sample_ids)
             alone = score(model, new, test.batches)

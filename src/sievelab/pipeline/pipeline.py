@@ -26,7 +26,7 @@ from sievelab.pipeline.preprocessing import Preprocessor, Steps, preprocess
 from sievelab.pipeline.step import compute_features
 from sievelab.solvers.backend import use_solver
 from sievelab.task.declarations import mismatch, takes_of
-from sievelab.task.sites import align_sites, restore_class_mix, tuning_units
+from sievelab.task.sites import align_sites, restore_class_mix, scatter_shifts, tuning_units
 from sievelab.task.task import Task
 
 SMALL_BATCH = 3
@@ -155,7 +155,9 @@ class Pipeline:
         task = task.with_values(values).averaged() if self.averages(task) else task.with_values(values)
         X, standardization = standardize(task.X)
         if (sites := task.site_codes) is not None:
-            X, factor = align_sites(X, sites)
+            (aligned, factor), takes = align_sites(X, sites), takes_of(self.method)
+            tests = takes.independent_samples or "values" in takes.keywords  # Added noise would cost them power.
+            X = aligned if tests else scatter_shifts(aligned, factor * X, task.outcome, sites)
             standardization = replace(standardization, scale=factor * standardization.scale)
         coding = CovariateCoding.fit(task.covariates)
         return Training(raw, task.with_values(X), preprocessor, standardization, coding, codes)

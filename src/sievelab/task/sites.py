@@ -2,7 +2,7 @@
 
 A model learns from values that are standardised over all the sites and then centred within each. That gives the weights
 of a regression with an intercept for each site, so a difference between sites cannot pass for an effect of the outcome.
-A feature that differs much between sites is left with little variance, and a penalty then gives it little weight.
+The sites' shifts then return as noise, so that a feature which differs much between them gets little weight.
 """
 
 import numpy as np
@@ -36,6 +36,21 @@ def align_sites(X: Matrix, sites: Indices) -> tuple[Matrix, float]:
     variances = np.where((freedom >= FEWEST_TO_SCALE) & (squares > 1e-20), squares / np.maximum(freedom, 1), pooled)
     X /= np.sqrt(variances)[sites, None]
     return X, float(pooled**-0.5)
+
+
+def scatter_shifts(aligned: Matrix, pooled: Matrix, y: Outcome, sites: Indices) -> Matrix:
+    """Each sample gets its site's shift back with a sign that alternates, and so has nothing to do with the outcome.
+
+    A learner then comes to ignore the ways in which sites differ. `pooled` is centred, and on the scale of `aligned`.
+    A shift leaves out what the site's mix of outcomes explains, and together they are no larger than the noise.
+    """
+    scores = y.rank_scores - y.rank_scores.mean(axis=0)
+    within = centre_within(scores, sites)
+    shifts = pooled - centre_within(pooled, sites)
+    shifts -= (scores - within) @ np.linalg.lstsq(within, aligned, rcond=1e-8)[0]
+    signs = (-1.0) ** np.lexsort([*scores.T[::-1], sites]).argsort()
+    shifts *= signs[:, None] / max(np.sqrt(np.square(shifts).mean()), 1)
+    return aligned + centre_within(shifts, sites) - shifts.mean(axis=0)
 
 
 def count_varying(y: Outcome, sites: Indices) -> int:

@@ -18,6 +18,9 @@ from sievelab.task.outcomes import Outcome
 from sievelab.task.sites import restore_class_mix, tuning_units
 from sievelab.task.splitting import training_sets
 
+LEAST_CONTRAST = 0.05
+"""As a share of the strongest."""
+
 
 class Sizes(NamedTuple):
     """How many features the candidates keep of each ranking, rising. One more candidate keeps them all."""
@@ -67,7 +70,7 @@ def fit_average(
     held_out = restore_class_mix(held_out.T, y, sites).T
     if len(weights) == 1:
         return calibrate(Model(weights[0], offset[0]), held_out[0], y, class_weight)
-    mixing, held_out = _discriminants(held_out.T, regression.targets.T, training)
+    mixing, held_out = _discriminants(held_out.T, regression.targets.T, training, sites is not None)
     return calibrate(Model(weights.T @ mixing, offset @ mixing), held_out, y, class_weight)
 
 
@@ -144,15 +147,22 @@ def _in_turns(strengths: Matrix, size: int) -> Indices:
     return turns if len(best) == 1 else turns[np.sort(np.unique(turns, return_index=True)[1])][:size]
 
 
-def _discriminants(scores: Matrix, members: Matrix, training: Mask) -> tuple[Matrix, Matrix]:
+def _discriminants(scores: Matrix, members: Matrix, training: Mask, forward: bool = False) -> tuple[Matrix, Matrix]:
     """The matrix of a linear discriminant analysis of the classes' scores, and its held-out results.
 
     Regression on indicators shrinks the scores of a small class, and masks a class that lies between two others. This
-    undoes both (Hastie, Tibshirani and Buja 1994).
+    undoes both (Hastie, Tibshirani and Buja 1994). With `forward`, a contrast that the folds predict backwards, as a
+    few sites easily do, keeps a little of its direction.
     """
     inside, counts, n_classes = training[:, :, None], training.sum(axis=1)[:, None, None], scores.shape[1]
     centred, members = (scores - training[:, None] @ scores / counts) * inside, members * inside
-    means = members.mT @ centred / members.sum(axis=1)[:, :, None]
+    products = members.mT @ centred
+    if forward:
+        sizes, contrasts = np.linalg.eigh((products + products.mT) / 2)
+        products = (
+            contrasts * np.maximum(sizes, LEAST_CONTRAST * np.abs(sizes).max(axis=1)[:, None])[:, None] @ contrasts.mT
+        )
+    means = products / members.sum(axis=1)[:, :, None]
     deviations = centred - members @ means
     within = deviations.mT @ deviations / counts
     shrinkage = (np.linalg.trace(within) + 1e-3 * np.square(means).mean(axis=(1, 2))) / n_classes + 1e-300
