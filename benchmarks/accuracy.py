@@ -88,10 +88,17 @@ def _cross_validate(data: AtlasSet, r: subprocess.Popen) -> dict[str, list[tuple
 
 
 def predict_by_glmnet(
-    r: subprocess.Popen, X: Matrix, y: Outcome, test: Matrix, folds: Indices, alphas: Sequence[float] = ALPHAS
+    r: subprocess.Popen,
+    X: Matrix,
+    y: Outcome,
+    test: Matrix,
+    folds: Indices,
+    alphas: Sequence[float] = ALPHAS,
+    scores: bool = False,
 ) -> Matrix:
-    """A row for each alpha: the CPU seconds, and then the predictions."""
+    """A row for each alpha: the CPU seconds, and then the predictions. With `scores`, log-odds in place of classes."""
     inputs: dict[str, Any] = {"X": X, "test": test, "folds": folds, "alphas": alphas, "weights": np.ones(len(X))}
+    inputs["scores"] = scores
     if isinstance(y, Classes):
         inputs |= {"y": y.codes, "weights": sample_weights(y.codes, len(y.names), "balanced")}
     else:

@@ -16,7 +16,7 @@ while (length(folder <- readLines(requests, 1))) {
       fit <- suppressWarnings(cv.glmnet(X, y, family = family, alpha = alpha, weights = read("weights"), foldid = folds)),
       gcFirst = FALSE
     )
-    predicted <- predict(fit, test, s = "lambda.min", type = if (is.factor(y)) "class" else "link")
+    predicted <- predict(fit, test, s = "lambda.min", type = if (is.factor(y) && !read("scores")) "class" else "link")
     c(used[["user.self"]] + used[["sys.self"]], as.numeric(predicted))
   })
   writeBin(as.vector(answers), file.path(folder, "answers"))
