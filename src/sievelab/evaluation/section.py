@@ -9,14 +9,14 @@ import pandas as pd
 import sievelab
 from sievelab.evaluation.analysis import Analysis
 from sievelab.evaluation.features import annotation_columns, selectors
-from sievelab.evaluation.findings import label
+from sievelab.evaluation.findings import label, told_points
 from sievelab.evaluation.participants import describe_participants, trace_samples
 from sievelab.evaluation.placing import placing
 from sievelab.evaluation.plan import ADAPTIVE, RIDGE, Key
 from sievelab.evaluation.ratios import weigh_terms
 from sievelab.evaluation.summary import Summary, without_flags
 from sievelab.evaluation.validation import words as cohort_words
-from sievelab.names import counted
+from sievelab.names import counted, listing
 from sievelab.reporting.page import render
 from sievelab.reporting.style import method_label
 from sievelab.resampling.measures import measures_of
@@ -70,6 +70,8 @@ def section(analysis: Analysis, figures: Sequence[Illustration], model_file: str
         method_label=method_label,
         cohort_words=cohort_words,
         counted=counted,
+        listing=listing,
+        points=told_points,
         tops=TOPS,
         most=MOST_ROWS,
         version=sievelab.__version__,

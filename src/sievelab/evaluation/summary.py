@@ -18,10 +18,11 @@ from sievelab.resampling.measures import measures_of
 
 WIDTH = 100
 MOST_NAMED = 10
-FOR_THE_ANALYST = ("failure", "solver")
-"""The kinds of warning that name learners."""
+FOR_THE_ANALYST = ("failure", "solver", "shift", "cohort")
+"""The kinds of warning that name learners, or that the cohort's finding tells."""
 
 FEATURES_UNPROVEN = "That the features predict anything by themselves: the model may rest on the covariates alone."
+UNPROVEN_ELSEWHERE = "That the model works at a new site: these data do not show it."
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class Summary:
     @property
     def rows(self) -> list[Row]:
         analysis, classes, rows = self.analysis, self.analysis.results.task.classes, []
-        counts = analysis.results.account.samples
+        counts, where = analysis.results.account.samples, " in random splits" * (len(self.assessments) > 1)
         telling = len(classes) > 2 and max(counts) >= UNEVEN * min(counts)  # Two classes have a rate each.
         idle = "risk" if analysis.primary.told == "balanced_error" else "balanced_error" * (not telling)
         for name, measure in measures_of(analysis.results.task.outcome).items():
@@ -65,7 +66,7 @@ class Summary:
                 continue
             meaning = measure.meaning.format(*map(repr, classes))
             if measure.percent and measure.better == "below":
-                meaning += f" Guessing has {analysis.scores[GUESS][name].mean():.0%}."
+                meaning += f" Guessing has {analysis.scores[GUESS][name].mean():.0%}{where}."
             bounds = [told_bounds(name, estimate, 0) if estimate else ("–",) * 3 for estimate in found]
             cells = [(value, f"({low} to {high})" * (low != "–")) for value, low, high in bounds]
             rows.append(Row(measure.label, meaning, cells))
@@ -80,14 +81,15 @@ class Summary:
         features = counted(chosen.fitted.features.size, "feature")
         members = f": {list_features(analysis.members, MOST_NAMED)}" if chosen.size else ""
         covariates = f", with {listing(task.covariates)}" * bool(task.covariates)
-        doubt = " It is not shown to beat a guess." * (UNPROVEN in self.cautions)
-        return f"A weighted sum of {features}{members}{covariates}.{doubt}"
+        doubt = f" It is not shown to beat a guess{' at a new site' * bool(analysis.sites)}."
+        unproven = analysis.own_signal != "yes" and not analysis.clinical
+        return f"A weighted sum of {features}{members}{covariates}.{doubt * (unproven or UNPROVEN in self.cautions)}"
 
     @property
     def doubts(self) -> list[str]:
         """The start of each warning, for a reader who runs no command."""
         plain = (without_flags(own.message, 2) for own in self.warnings if own.kind not in FOR_THE_ANALYST)
-        return list(filter(None, plain))
+        return [text for text in plain if text and "Far beyond" not in text]  # Single cells, which were capped.
 
     @property
     def cautions(self) -> list[str]:
@@ -96,7 +98,8 @@ class Summary:
         if not analysis.believable:
             return ["That the features predict the outcome, or that they do not: these samples cannot show either."]
         if analysis.own_signal != "yes" and analysis.recommendation:
-            return list(dict.fromkeys([FEATURES_UNPROVEN if analysis.clinical else UNPROVEN, *found]))
+            unproven = FEATURES_UNPROVEN if analysis.clinical else UNPROVEN
+            return list(dict.fromkeys([UNPROVEN_ELSEWHERE if analysis.sites else unproven, *found]))
         if len(self.assessments) == 1:
             found.insert(0, "That it does as well in another hospital or laboratory: it was not tested in one.")
         if account.classes and not analysis.results.plan.operating_point.prevalence:
@@ -108,7 +111,9 @@ class Summary:
     def text(self) -> str:
         """For one screen of a terminal."""
         lines = [fill(own.headline, own.brief) for own in self.on("verdict")]
-        lines += [fill("Warning:", own.message) for own in self.warnings]
+        for own in self.warnings:  # Those on the design were given in full before the fits began.
+            most = 2 * WIDTH - 20 if own in self.analysis.results.account.warnings else len(own.message) + 1
+            lines.append(fill("Warning:", textwrap.shorten(own.message, most, placeholder=" ...")))
         if self.model:
             advice = [part for own in self.on("model") for part in (own.headline, own.brief)]
             lines += ["", fill("The delivered model.", self.model, *advice), *self._table()]

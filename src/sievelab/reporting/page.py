@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from sievelab.errors import SievelabError
 from sievelab.locations import PACKAGE
@@ -54,6 +54,11 @@ def number(value: float | None, spec: str = ".3f") -> str:
     return text.replace("-", "−") if text.strip("+-0.%") else text.lstrip("+-")
 
 
+def mark_flags(text: str) -> Markup:
+    """Escaped, with each flag as code, which a line does not break."""
+    return Markup(re.sub(r"(?<!\S)--[a-z][a-z-]*", r'<code class="unbroken">\g<0></code>', escape(text)))
+
+
 def png_uri(path: Path) -> str:
     image = path.read_bytes()
     if not image.startswith(PNG_SIGNATURE):
@@ -68,4 +73,4 @@ _ENVIRONMENT = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_ENVIRONMENT.filters.update(number=number, png_uri=png_uri)
+_ENVIRONMENT.filters.update(number=number, png_uri=png_uri, flags=mark_flags)

@@ -1,5 +1,6 @@
 """How well classes are predicted in held-out samples."""
 
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -124,6 +125,7 @@ def confusion(analysis: Analysis, panel: Axes) -> pd.DataFrame:
     task = analysis.results.task
     rows, predictions = pooled(analysis.results.fits[analysis.shown])
     count, names = len(task.classes), [short(name, 14) for name in task.classes]
+    names = [fill(short(name, 28), 14) for name in task.classes] if count <= 3 else names
     shares = np.zeros((count, count))
     np.add.at(shares, (task.outcome.strata[rows], predictions.codes), 1)
     shares /= shares.sum(axis=1, keepdims=True)

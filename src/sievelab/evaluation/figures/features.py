@@ -39,7 +39,7 @@ def volcano(analysis: Analysis, panel: Axes) -> pd.DataFrame | None:
             for name, (rows, hue) in parts.items()
         ],
     )
-    panel.margins(x=0.3)
+    panel.margins(x=0.45)
     panel.set(xlabel="Effect size", ylabel="−log10 p", ylim=(0, 1.08 * y.max() + 0.1))
     above, step = {True: np.inf, False: np.inf}, 0.05 * panel.get_ylim()[1]
     for column in table.index[table["differs"]][:MOST_NAMED]:

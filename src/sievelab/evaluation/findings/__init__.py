@@ -1,5 +1,6 @@
 """The answer in plain words: what a finding is, and how its figures are worded. `order` lists the findings."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -51,12 +52,12 @@ def label(key: Key) -> str:
     return named.get(key, key.learner)
 
 
-def told(name: str, estimate: Estimate) -> str:
+def told(name: str, estimate: Estimate, decimals: int = 1) -> str:
     """
     >>> told("risk", Estimate(0.1, 0.05, 0.2)), told("auc", Estimate(0.9, 0.8, 1))
     ('10.0% (interval 5.0% to 20.0%)', '0.90 (interval 0.80 to 1.00)')
     """
-    value, low, high = told_bounds(name, estimate)
+    value, low, high = told_bounds(name, estimate, decimals)
     return f"{value} (too few for an interval)" if pd.isna(estimate.low) else f"{value} (interval {low} to {high})"
 
 
@@ -86,6 +87,15 @@ def told_points(change: float) -> str:
     ('−26.8', '−0.03', '0.0')
     """
     return number(100 * change, "+.1g" if 1e-6 < abs(change) < 5e-4 else "+.1f")
+
+
+def shorten_doubt(doubt: str) -> str:
+    """Its gravest part, as a clause.
+
+    >>> shorten_doubt("The new samples are shifted: their mean lies far off. They may be too high.")
+    'the new samples are shifted'
+    """
+    return doubt[0].lower() + re.split(r"(?<=training); |[.:] |\.$", doubt[1:])[0]
 
 
 def list_features(features: pd.DataFrame, most: int) -> str:

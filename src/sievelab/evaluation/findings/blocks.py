@@ -2,6 +2,7 @@
 
 from sievelab.evaluation.analysis import Analysis
 from sievelab.evaluation.findings import Finding, measure_noun, told, told_points
+from sievelab.evaluation.findings.gains import told_decisive
 from sievelab.evaluation.judging import Comparison
 
 
@@ -12,8 +13,8 @@ def on_blocks(analysis: Analysis) -> Finding | None:
     rest += " and the covariates" * bool(analysis.clinical)
     details = [
         f"With {block} alone, the {measure_noun(analysis)} is {told(name, own.alone[name])}."
-        f" It adds {_gain(own.to_others)} to {rest}"
-        + (f", and {_gain(own.to_covariates)} to the covariates alone." if own.to_covariates else ".")
+        f" Added to {rest}, {_gain(analysis, own.to_others)}."
+        + (f" Added to the covariates alone, {_gain(analysis, own.to_covariates)}." if own.to_covariates else "")
         for block, own in verdicts.items()
     ]
     adding, useless, unsure = (
@@ -23,20 +24,22 @@ def on_blocks(analysis: Analysis) -> Finding | None:
     clauses = [
         *[f"{_each(adding)} something"] * bool(adding),
         *[f"{_each(useless)} little or nothing"] * bool(useless),
-        *[f"it is unclear whether {' or '.join(unsure)} adds anything"] * bool(unsure),
+        *[f"it is unclear whether {' or '.join(map(repr, unsure))} adds anything"] * bool(unsure),
     ]
     opening = "In random splits, beside" if analysis.sites or analysis.results.cohort else "Beside"
     used = analysis.model.blocks if analysis.model else ()
-    brief = f"The delivered model needs only {' and '.join(used)}." * (0 < len(used) < len(verdicts))
-    cautions = [f"That {' or '.join(unsure)} is of no use: more samples might show a gain."] * bool(unsure)
+    brief = f"The delivered model needs only {' and '.join(map(repr, used))}." * (0 < len(used) < len(verdicts))
+    cautions = [f"That {' or '.join(map(repr, unsure))} is of no use: more samples might show a gain."] * bool(unsure)
     return Finding(
         f"{opening} {rest}, {'; '.join(clauses)}.", " ".join([*details, brief]).strip(), "other", brief, cautions
     )
 
 
 def _each(blocks: list[str]) -> str:
-    return f"{' and '.join(blocks)} {'each add' if blocks[1:] else 'adds'}"
+    return f"{' and '.join(map(repr, blocks))} {'each add' if blocks[1:] else 'adds'}"
 
 
-def _gain(comparison: Comparison) -> str:
-    return "{} points (interval {} to {})".format(*map(told_points, vars(comparison.gain).values()))
+def _gain(analysis: Analysis, comparison: Comparison) -> str:
+    """By the comparison that decided."""
+    points = "it gains {} points (interval {} to {})".format(*map(told_points, vars(comparison.gain).values()))
+    return points if comparison.verdict == "no_gain" else told_decisive(analysis, comparison)

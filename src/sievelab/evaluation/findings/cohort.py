@@ -25,7 +25,9 @@ def on_cohort(analysis: Analysis) -> Finding | None:
                 level = told(name, Estimate(row[name], row[f"{name}_low"], row[f"{name}_high"]))
                 detail += f" {subject} {level} in {words.noun_of(name)}."
     assessment = Assessment("Independent cohort", note, validation.measures, words.leading_figure(validation))
-    return replace(verdict, detail=detail, assessment=assessment)
+    cautions = ["That the figures of the random splits hold elsewhere: on the cohort they did not."]
+    failed = bool(validation.shortfalls or validation.miscalibrated)
+    return replace(verdict, detail=detail, cautions=cautions * failed, assessment=assessment)
 
 
 def on_subgroups(analysis: Analysis) -> Finding | None:

@@ -51,12 +51,15 @@ def on_covariates(analysis: Analysis) -> Finding | None:
     return Finding(headline, _on_gain(analysis, analysis.clinical, levels), brief=brief)
 
 
+def told_decisive(analysis: Analysis, comparison: Comparison) -> str:
+    fall, least, most = (number(bound, "+.2g") for bound in vars(comparison.proper_gain).values())
+    return f"the gain in {MEASURES[analysis.primary.proper].noun} is {fall} (90% interval {least} to {most})"
+
+
 def _on_gain(analysis: Analysis, comparison: Comparison, levels: str) -> str:
     """The comparison that decided comes first."""
-    gain, proper, finer = comparison.gain, comparison.proper_gain, MEASURES[analysis.judge.yardstick.proper].noun
+    gain, proper, decisive = comparison.gain, comparison.proper_gain, told_decisive(analysis, comparison)
     value, low, high = map(told_points, vars(gain).values())
-    fall, least, most = (number(bound, "+.2g") for bound in vars(proper).values())
-    decisive = f"the gain in {finer} is {fall} (90% interval {least} to {most})"
     clear = direction(proper) == direction(gain) != "unclear"
     if comparison.verdict in ("helps", "hurts") and not clear:
         return (

@@ -1,15 +1,22 @@
 """How the delivered model does at sites that it has not seen, and how random splits compare."""
 
-import re
 from dataclasses import replace
 
 from sievelab.evaluation.analysis import Analysis
-from sievelab.evaluation.findings import Assessment, Finding, list_features, measure_noun, told, told_bounds
+from sievelab.evaluation.findings import (
+    Assessment,
+    Finding,
+    list_features,
+    measure_noun,
+    shorten_doubt,
+    told,
+    told_bounds,
+)
 from sievelab.evaluation.sites import HeldOutSite, Performance
 from sievelab.names import listing
 from sievelab.resampling.measures import MEASURES
 
-WORST, MOST_NAMED = 3, 10
+MOST_MARKERS, MOST_NAMED = 2, 10
 
 
 def on_sites(analysis: Analysis) -> Finding | None:
@@ -26,12 +33,17 @@ def on_sites(analysis: Analysis) -> Finding | None:
         return Finding(f"{headline}.", untested, "verdict", untested)
     tested, noun = [own for own in sites.held_out if name in own.performance], MEASURES[name].noun
     tested.sort(key=lambda own: own.performance[name].value * (-1) ** (MEASURES[name].better == "below"))
-    figures = "; ".join(f"{own.site!r}, {_in_short(name, own)}" for own in tested[:WORST])
+    weakest = [f"The weakest site is {own.site!r}, at {_in_short(name, own)}" for own in tested[:1]]
+    weakest += [f"there {shorten_doubt(doubt)}" for own in tested[:1] for doubt in own.doubts[:1]]
     brief = [
         "That is for samples scored one at a time.",
         f"For a whole cohort that is first adjusted it is {_value(name, sites.adjusted)}." * (name in sites.adjusted),
-        f"The weakest sites: {figures}." if tested[WORST:] else f"By site: {figures}.",
-        *(f"At {own.site!r}: {_first_clause(own.doubts[0])}." for own in tested[:WORST] if own.doubts),
+        f"{'; '.join(weakest)}." * bool(weakest),
+        *[
+            f"At {own.site!r} {shorten_doubt(own.doubts[0])}."
+            for own in tested[1:]
+            if own.doubts and own.doubts[0].startswith("The marker")
+        ][:MOST_MARKERS],
         untested,
     ]
     each = "; ".join(f"{own.site!r} {told(name, own.performance[name])}" for own in tested[:MOST_NAMED])
@@ -48,7 +60,7 @@ def on_sites(analysis: Analysis) -> Finding | None:
         detail.append(f"At {listing(stopped)}, predict would stop and ask for --adjust or --no-adjust.")
     note = "The mean over the sites, each scored one sample at a time by a model that was built without it."
     return Finding(
-        f"{headline}: the {noun} is {told(name, sites.performance[name])}.",
+        f"{headline}: the {noun} is {told(name, sites.performance[name], 0)}.",
         " ".join(filter(None, [*detail, *brief[2:]])),
         "verdict",
         " ".join(filter(None, brief)),
@@ -64,10 +76,10 @@ def beside_sites(analysis: Analysis, finding: Finding) -> Finding:
         return finding
     assert name
     gap = sites.answer(chosen.performance)["gap"]
-    size = f"{100 * abs(gap):.1f} points" if MEASURES[name].percent else f"{abs(gap):.2f}"
+    size = f"{100 * abs(gap):.0f} points" if MEASURES[name].percent else f"{abs(gap):.2f}"
     headline = (
-        f"Random splits of the pooled sites give {_value(name, chosen.performance)}, which is {size}"
-        f" {'better' if gap > 0 else 'worse'} than at held-out sites."
+        f"In random splits of the pooled sites the {MEASURES[name].noun} is {_value(name, chosen.performance)}, which is"
+        f" about {size} {'better' if gap > 0 else 'worse'}."
     )
     detail = (
         f"The {MEASURES[name].noun} there is {told(name, chosen.performance[name])}. They test on the sites that"
@@ -89,11 +101,7 @@ def on_model_for_sites(analysis: Analysis, within: str) -> Finding:
 
 
 def _value(name: str, performance: Performance) -> str:
-    return told_bounds(name, performance[name])[0] if name in performance else ""
-
-
-def _first_clause(text: str) -> str:
-    return re.split(r"[.;] ", text)[0].rstrip(".")
+    return told_bounds(name, performance[name], 0)[0] if name in performance else ""
 
 
 def _in_short(name: str, site: HeldOutSite) -> str:

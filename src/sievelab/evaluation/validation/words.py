@@ -1,14 +1,13 @@
 """A validation in plain words."""
 
 import math
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 
 import pandas as pd
 
 from sievelab.errors import SievelabError
-from sievelab.evaluation.findings import Finding, told_bounds
+from sievelab.evaluation.findings import Finding, shorten_doubt, told_bounds
 from sievelab.evaluation.judging import ENOUGH
 from sievelab.evaluation.validation.study_size import Need
 from sievelab.evaluation.validation.validation import Validation
@@ -111,11 +110,8 @@ def on_verdict(validation: Validation) -> Finding:
     elif validation.miscalibrated and validation.signal == "yes":
         verdict = "the model ranks the samples better than chance, but its predictions are off"
     failures, doubts = [*worse, *_on_calibration(validation), _on_doubt(validation)], validation.scored.doubts
-    causes = [re.split(r"(?<=training); |\. |\.$", text)[0] for text in doubts]  # The gravest part of each.
     failed = worse or validation.miscalibrated or validation.signal == "no"
-    cause = (
-        f"{'A likely cause:' if failed else 'But'} " + "; and ".join(own[0].lower() + own[1:] for own in causes) + "."
-    )
+    cause = f"{'A likely cause:' if failed else 'But'} {'; and '.join(map(shorten_doubt, doubts))}."
     mending = "To fit its scale to these samples, use validate --recalibrate."
     advice = [_on_adjusting(validation), mending * bool(validation.miscalibrated and validation.signal == "yes")]
     brief = " ".join(filter(None, [*failures, cause * bool(doubts), *advice]))
@@ -214,8 +210,8 @@ def on_predictive_values(measures: Mapping[str, Estimate], prevalence: float | N
     if not (prevalence and {"ppv", "npv"} <= measures.keys()):
         return None
     headline = (
-        f"At a prevalence of {100 * prevalence:g}%, {tell('ppv', measures['ppv'])} of the positive results are right,"
-        f" and {tell('npv', measures['npv'])} of the negative ones."
+        f"Where the prevalence is {100 * prevalence:g}%, a positive result is right in {tell('ppv', measures['ppv'])}"
+        f" of people, and a negative one in {tell('npv', measures['npv'])}."
     )
     return Finding(headline, "That assumes the same sensitivity and specificity in that population.")
 
@@ -228,8 +224,4 @@ def on_study_size(needs: Mapping[str, Need]) -> Finding | None:
         f"A validation needs about {first.samples:,} samples to give the {noun_of(name)} to ±{first.half_width:g}"
     )
     headline += f", and {most:,} to judge the model in full." if most > first.samples else "."
-    others = [
-        f"{own.samples:,} for the {noun_of(key)} to ±{own.half_width:g}" for key, own in needs.items() if key != name
-    ]
-    detail = f"It needs {'; '.join(others)}. " * bool(others)
-    return Finding(headline, f"{detail}That is for independent samples with this mix of outcomes, if it does as well.")
+    return Finding(headline, "That is for independent samples with this mix of outcomes, if it does as well.")
