@@ -14,6 +14,7 @@ from sievelab.evaluation.findings.order import findings, warnings
 from sievelab.evaluation.findings.signal import UNEVEN
 from sievelab.evaluation.plan import GUESS
 from sievelab.names import counted, listing
+from sievelab.pipeline.cautions import WILD_CELLS
 from sievelab.resampling.measures import measures_of
 
 WIDTH = 100
@@ -89,7 +90,7 @@ class Summary:
     def doubts(self) -> list[str]:
         """The start of each warning, for a reader who runs no command."""
         plain = (without_flags(own.message, 2) for own in self.warnings if own.kind not in FOR_THE_ANALYST)
-        return [text for text in plain if text and "Far beyond" not in text]  # Single cells, which were capped.
+        return [text for text in plain if text and WILD_CELLS not in text]
 
     @property
     def cautions(self) -> list[str]:

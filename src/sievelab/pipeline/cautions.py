@@ -24,6 +24,8 @@ LEVEL, LEAST_RATIO = 0.005, 1.05
 WILD = 0.5
 """How far beyond its limit a cell is named, in widths between the limits. Under 100 samples, it must be further."""
 
+WILD_CELLS = "Far beyond all other values of the feature"
+
 UNEVEN = 5
 """Within one study of raw arrays, the wider tenth of the samples spread up to about 4 times as far as the narrower."""
 
@@ -110,7 +112,7 @@ def _about_wild_cells(task: Task, fitted: Preprocessor) -> list[str]:
         f"{names[j]!r} is {task.X[i, j]:g} in {samples[i]!r}" for i, j in zip(rows[wild], features[wild], strict=True)
     ]
     return [
-        f"Far beyond all other values of the feature: {listing(cells, 5, quote=False)}. Such a value is held at a"
+        f"{WILD_CELLS}: {listing(cells, 5, quote=False)}. Such a value is held at a"
         " limit, so that it cannot sway the results. Check it for a typing error."
     ]
 

@@ -76,10 +76,10 @@ def beside_sites(analysis: Analysis, finding: Finding) -> Finding:
         return finding
     assert name
     gap = sites.answer(chosen.performance)["gap"]
-    size = f"{100 * abs(gap):.0f} points" if MEASURES[name].percent else f"{abs(gap):.2f}"
+    size = f"{100 * abs(gap):.1f} points" if MEASURES[name].percent else f"{abs(gap):.2f}"
     headline = (
-        f"In random splits of the pooled sites the {MEASURES[name].noun} is {_value(name, chosen.performance)}, which is"
-        f" about {size} {'better' if gap > 0 else 'worse'}."
+        f"In random splits of the pooled sites the {MEASURES[name].noun} is {_value(name, chosen.performance)},"
+        f" {size} {'better' if gap > 0 else 'worse'} than at a new site."
     )
     detail = (
         f"The {MEASURES[name].noun} there is {told(name, chosen.performance[name])}. They test on the sites that"

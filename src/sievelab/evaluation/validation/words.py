@@ -210,8 +210,8 @@ def on_predictive_values(measures: Mapping[str, Estimate], prevalence: float | N
     if not (prevalence and {"ppv", "npv"} <= measures.keys()):
         return None
     headline = (
-        f"Where the prevalence is {100 * prevalence:g}%, a positive result is right in {tell('ppv', measures['ppv'])}"
-        f" of people, and a negative one in {tell('npv', measures['npv'])}."
+        f"Where the prevalence is {100 * prevalence:g}%, a positive result is right {tell('ppv', measures['ppv'])}"
+        f" of the time, and a negative one {tell('npv', measures['npv'])}."
     )
     return Finding(headline, "That assumes the same sensitivity and specificity in that population.")
 
