@@ -19,6 +19,7 @@ from sievelab.pipeline.pipeline import Pipeline
 from sievelab.pipeline.preprocessing import Steps, preprocess
 from sievelab.pipeline.step import run_steps
 from sievelab.task.outcomes import Classes
+from sievelab.task.stored import read_task, write_task
 from sievelab.task.task import Task
 
 STEPS = Steps().with_defaults()
@@ -79,6 +80,11 @@ def test_a_model_of_blocks_survives_its_file(assays, tmp_path):
     assert predicted.decisions == pytest.approx(fitted.predict(assays).decisions)
 
 
+def test_a_stored_task_knows_who_lacks_a_block(assays, tmp_path):
+    write_task(tmp_path / "task.parquet", assays)
+    assert read_task(tmp_path / "task.parquet").has_block("protein").tolist() == [False] * 10 + [True] * 50
+
+
 def test_each_block_is_tested_as_it_would_be_alone(assays):
     def p_values(task):
         pipeline = Pipeline("moderated", select_by_moderated_test, steps=STEPS, nested=False)
@@ -123,7 +129,7 @@ def table():
 def test_files_are_joined_by_id_whatever_their_order_and_layout(table, tmp_path):
     table.assign(state=["ill", "well"] * 6).to_csv(tmp_path / "rna.csv")
     (2 * table).iloc[:1:-1].rename(lambda name: name.replace("-", ".")).T.to_csv(tmp_path / "protein.tsv", sep="\t")
-    data = read_tables([tmp_path / "protein.tsv", tmp_path / "rna.csv"], label="state")
+    data = read_tables([tmp_path / "rna.csv", tmp_path / "protein.tsv"], label="state")
     found = pd.DataFrame(data.X, data.sample_ids, data.feature_names)
     assert data.classes == {"ill": 6, "well": 6}
     assert found["protein:MYC"][:10].tolist() == (2 * found["rna:MYC"][:10]).tolist()
@@ -150,6 +156,6 @@ def test_a_column_to_ignore_must_be_in_some_file(table, tmp_path):
     files = [tmp_path / "rna.csv", tmp_path / "protein.csv"]
     for file in files:
         table.assign(state=["ill", "well"] * 6).to_csv(file)
-    assert read_tables(files, ignore=["MYC", "rna:EGFR"]).feature_names == ("rna:TP53", "protein:TP53", "protein:EGFR")
+    assert read_tables(files, ignore=["MYC", "rna:EGFR"]).feature_names == ("protein:TP53", "protein:EGFR", "rna:TP53")
     with pytest.raises(SievelabError, match="'MIC'"):
         read_tables(files, ignore=["MIC"])

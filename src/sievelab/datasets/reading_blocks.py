@@ -54,7 +54,7 @@ def read_tables(
     **options: Any,
 ) -> Dataset:
     """As `read_dataset`, of one file or several. Any of them may hold the outcome. `block` has their own options."""
-    paths = name_files(files)
+    paths = dict(sorted(name_files(files).items()))  # A workflow's settings do not keep their order.
     if not (like.blocks if like else len(paths) > 1):
         if len(paths) > 1:
             raise SievelabError(f"{listing(map(str, paths.values()))}: training had one table, so give one file.")
