@@ -55,8 +55,12 @@ def number(value: float | None, spec: str = ".3f") -> str:
 
 
 def mark_flags(text: str) -> Markup:
-    """Escaped, with each flag as code, which a line does not break."""
-    return Markup(re.sub(r"(?<!\S)--[a-z][a-z-]*", r'<code class="unbroken">\g<0></code>', escape(text)))
+    """Escaped, with each flag as code, which a line does not break.
+
+    >>> print(mark_flags("<b> needs --batch"))
+    &lt;b&gt; needs <code class="unbroken">--batch</code>
+    """
+    return Markup(re.sub(r"(?<!\S)--[a-z][a-z-]*", r'<code class="unbroken">\g<0></code>', str(escape(text))))
 
 
 def png_uri(path: Path) -> str:

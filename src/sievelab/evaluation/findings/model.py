@@ -79,7 +79,7 @@ def on_model(analysis: Analysis) -> Finding | None:
         f" {told_mean(analysis, analysis.full)} for the full model{' with the covariates' * bool(covariates)}:"
         f" it costs {value} points (interval {low} to {high})."
     )
-    verdict = why = better = ""
+    verdict, why, better = "", " Its size was fixed beforehand.", ""
     if chosen.chosen:
         shown = cost.high <= analysis.judge.margin
         verdict = " comes close, but is unproven" if not proven else " will do" if shown else " may do"
