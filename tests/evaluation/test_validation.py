@@ -83,7 +83,8 @@ def test_the_learning_curve_ends_at_the_full_model_and_a_study_is_sized(evaluate
 
 def test_replicates_are_found_and_do_not_narrow_the_intervals(model):
     X, y = draw(60, 5)
-    thrice = pd.concat([X.assign(patient=X.index)] * 3, ignore_index=True)
+    thrice = pd.concat([X.assign(patient=range(60))] * 3, ignore_index=True)
+    thrice.iloc[:, 6:12] += np.random.default_rng(0).normal(size=(180, 6)) * 3  # Only the column tells.
     once, found, ignored = (
         sievelab.validate(model, *data, **options).answer
         for data, options in [((X, y), {}), *(((thrice, np.tile(y, 3)), own) for own in ({}, {"groups": "none"}))]

@@ -95,7 +95,11 @@ def how_read(dataset: Dataset, source: DataSource, design: Design) -> dict[str, 
 
 def with_facts(new: Dataset, design: Design) -> Dataset:
     """What was left out of the training samples' features describes the new samples too."""
-    names = [name for name in design.columns("left_out") if name in new.feature_names]
+    return with_columns(new, [name for name in design.columns("left_out") if name in new.feature_names])
+
+
+def with_columns(new: Dataset, names: list[str]) -> Dataset:
+    """With these features among the columns that describe the samples, too."""
     values = dense(columns(new.X, np.array([new.feature_names.index(name) for name in names], np.intp)))
     return replace(new, sample_info={**dict(zip(names, map(as_cells, values.T), strict=True)), **new.sample_info})
 

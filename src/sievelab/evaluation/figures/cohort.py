@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -30,7 +31,7 @@ def plots_of(family: str) -> dict[str, Plot]:
         "survival": (risk_groups, "Survival on the cohort", "Of the thirds of predicted risk. A tick marks censoring."),
         "continuous": (predicted, "Predicted against observed, on the cohort", "On the dotted line they agree."),
     }
-    found = {
+    found: dict[str, Any] = {
         "cohort": ranking.get(family, (lambda *_: None, "On the cohort", "")),
         "cohort_calibration": (
             calibration,
@@ -44,7 +45,7 @@ def plots_of(family: str) -> dict[str, Plot]:
             " threshold is the risk at which a clinician would act.",
         ),
     }
-    return {name: Plot(*parts, "cohort", needs_model=False) for name, parts in found.items()}
+    return {name: Plot(draw, title, text, "cohort", False) for name, (draw, title, text) in found.items()}
 
 
 def roc(validation: Validation, panel: Axes) -> pd.DataFrame | None:

@@ -10,6 +10,7 @@ import numpy as np
 from sievelab.blocks import name_features
 from sievelab.datasets.dataset import Dataset
 from sievelab.datasets.reading_blocks import name_files
+from sievelab.design.nonfeatures import sample_facts
 from sievelab.design.settling import grouping
 from sievelab.errors import SievelabError
 from sievelab.evaluation.arrays import by_name
@@ -17,7 +18,7 @@ from sievelab.evaluation.fitting import say
 from sievelab.evaluation.inputs import Inputs, is_names
 from sievelab.evaluation.new_data import find_batches, outcome_options, read_new_data, was_trained_on
 from sievelab.evaluation.settings import TABLE, names_of
-from sievelab.evaluation.sources import find_cohort_replicates
+from sievelab.evaluation.sources import find_cohort_replicates, with_columns
 from sievelab.evaluation.validation.cohort import Cohort, find_subgroups
 from sievelab.names import counted, find_name
 from sievelab.options import NONE
@@ -46,11 +47,14 @@ def read_cohort(
         data, options = _from_memory(model, X, options, subgroups)
     if not (wanted := outcome_options(model, options)):
         raise SievelabError(f"{data.source}: name the cohort's outcome with --time COLUMN and --event COLUMN.")
+    # The cohort's column may have another name than that of training.
     if wanted.label and not options.get("label") and not find_name(wanted.label, [*data.sample_info, data.label or ""]):
-        wanted = replace(wanted, label=None)  # The cohort's column has another name than that of training.
+        wanted = replace(wanted, label=None)  # type: ignore[call-arg]
     rows, y, notes = wanted.read(data, like=model.outcome)
     if not rows.size:
         raise SievelabError(f"{data.source}: no sample has an outcome. Name it with --label NAME or --labels FILE.")
+    facts = sample_facts(Task(data.X[rows], y, feature_names=data.feature_names))
+    data = with_columns(data, [name for name in facts if name not in model.feature_names])
     info = {name: taken(cells, rows) for name, cells in data.sample_info.items()}
     task = Task(
         data.X[rows],
@@ -82,9 +86,9 @@ def _from_memory(
     """With the options as names alone."""
     trained = {key: name for key, name in model.layout.columns.items() if key in ("label", "time", "event")}
     if not options.keys() & {"label", "event"}:
-        options = {**options, **(trained | {"label": None} if "event" in trained else trained)}
+        options = {**options, **trained, **({"label": None} if "event" in trained else {})}
     given = by_name(options.get("covariates", list(model.covariate_names)))
-    table = {name: options[name] for name in names_of(*TABLE) & options.keys()} | {"covariates": given | subgroups}
+    table = {name: options[name] for name in names_of(*TABLE) & options.keys()} | {"covariates": {**given, **subgroups}}
     table |= {"outcome": model.outcome.family, "missing": (*model.layout.missing, *options.get("missing", ()))}
     inputs = Inputs.of(X, {}, table, TABLE, "cohort")
     data = inputs.read()

@@ -29,8 +29,8 @@ from sievelab.task.outcomes.classes import probabilities_of
 from sievelab.task.predictions import Predictions
 
 LEAST_SHORTFALL = 0.05
-LEAST_FACTOR = 1.5
-"""Calibration is called wrong where the odds or the slope are off by this factor, and by more than chance."""
+LEAST_FACTOR = 1.25
+"""Calibration is called wrong where the whole interval has the odds, or the slope, off by more than this factor."""
 
 
 @dataclass(frozen=True)
@@ -149,16 +149,16 @@ class Validation:
     def miscalibrated(self) -> list[str]:
         """Which of the intercept and the slope is clearly off; of more than two classes, for any one of them."""
         rows, found = self.classes.to_dict("records") or [_columns(self.measures)], []
-        unit = float(self.y.target.std()) / 2 if self.y.ordered else 1.0  # A fifth of a deviation is then too much.
+        unit = float(self.y.target.std()) / 2 if self.y.ordered else 1.0  # That allows a ninth of a deviation.
         limits = {
-            "calibration_intercept": (0, -unit * math.log(LEAST_FACTOR), unit * math.log(LEAST_FACTOR)),
-            "calibration_slope": (1, 1 / LEAST_FACTOR, LEAST_FACTOR),
+            "calibration_intercept": (-unit * math.log(LEAST_FACTOR), unit * math.log(LEAST_FACTOR)),
+            "calibration_slope": (1 / LEAST_FACTOR, LEAST_FACTOR),
         }
         stretch = ndtri(1 - 0.025 / len(rows)) / ndtri(0.975)  # Bonferroni's, over the classes.
-        for name, (ideal, least, most) in limits.items():
+        for name, (least, most) in limits.items():
             bounds = [np.array([row[name], row[f"{name}_low"], row[f"{name}_high"]]) for row in rows if name in row]
             estimates = [Estimate(*own[0] + stretch * (own - own[0])) for own in bounds]
-            if any(direction(own, ideal) != "unclear" and not least < own.value < most for own in estimates):
+            if any(own.high < least or own.low > most for own in estimates):
                 found.append(name)
         return found if self.fewest >= ENOUGH else []
 
