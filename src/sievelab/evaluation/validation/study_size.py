@@ -11,10 +11,11 @@ from functools import singledispatch
 import numpy as np
 
 from sievelab.evaluation.judging import ENOUGH
-from sievelab.evaluation.validation.calibration import log_odds
+from sievelab.evaluation.validation.calibration import log_odds, measure_calibration
 from sievelab.evaluation.validation.risks import risks_of
 from sievelab.resampling.measures import area_under_roc, measured
 from sievelab.resampling.performance import bootstrap
+from sievelab.stats.intervals import Z_95
 from sievelab.stats.study_size import auc_variance, ratio_variance, samples_for, slope_variance
 from sievelab.task.outcomes import Classes, Continuous, Outcome, Survival
 from sievelab.task.predictions import Predictions
@@ -82,7 +83,7 @@ def _(y: Continuous, predictions: Predictions) -> dict[str, float]:
 
 @_variances.register
 def _(y: Survival, predictions: Predictions) -> dict[str, float]:
-    """With the same follow-up. The concordance's is the bootstrap's, and the slope's Schoenfeld's."""
+    """With the same follow-up. The concordance's is the bootstrap's, and the slope's that of Cox's regression."""
     draws = [
         measured(y.take(rows), predictions.take(rows), ["concordance"])["concordance"]
         for rows in bootstrap(np.arange(y.time.size), 200)
@@ -91,5 +92,5 @@ def _(y: Survival, predictions: Predictions) -> dict[str, float]:
     for risks in risks_of(y, predictions):
         if 0 < (share := risks.observed().value) < 1:
             found["observed_to_expected"] = ratio_variance(share) * (1 - share) / np.mean(y.time > y.horizon)
-    information = y.event.mean() * predictions.decisions.var()
-    return found | ({"calibration_slope": 1 / information} if information else {})
+    slope = measure_calibration(y, predictions, np.arange(y.time.size))["calibration_slope"]
+    return found | {"calibration_slope": ((slope.high - slope.value) / Z_95) ** 2 * y.time.size}
