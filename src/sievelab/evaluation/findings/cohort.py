@@ -31,4 +31,4 @@ def on_cohort(analysis: Analysis) -> Finding | None:
 
 
 def on_subgroups(analysis: Analysis) -> Finding | None:
-    return analysis.validation and words.on_subgroups(analysis.validation)
+    return words.on_subgroups(analysis.validation) if analysis.validation else None
