@@ -186,6 +186,15 @@ def test_adjusting_a_cohort_undoes_a_shift_beyond_the_limits(rng):
     np.testing.assert_array_equal(model.predict(table + 100, adjust=True), model.predict(table))
 
 
+def test_a_feature_that_training_hardly_saw_cannot_throw_a_prediction(rng):
+    X = rng.normal(size=(60, 20))
+    X[:, 1], y = 0.0002 * (np.arange(60) == X[:, 0].argmax()), X[:, 0] + 0.3 * rng.normal(size=60)
+    model, new = sievelab.fit(X, y, outcome="continuous", learner="ridge"), X[:5].copy()
+    new[0, 1] = 2
+    with warnings.catch_warnings(action="ignore"):
+        assert np.abs(model.predict(new, adjust=False)).max() < 2 * np.abs(y).max()
+
+
 def test_a_small_batch_far_from_the_rest_is_adjusted_and_not_flattened(rng):
     X, far = rng.normal(size=(100, 50)), np.arange(100) < 4
     X[far] += 100

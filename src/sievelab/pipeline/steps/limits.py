@@ -1,7 +1,8 @@
 """Holding each feature within wide limits, so that one wild value cannot sway a model.
 
 The limits are set without a feature's most extreme 4% of values at either end. Where a lone training value lies beyond
-one, that limit is drawn in to the edge of the others.
+one, that limit is drawn in to the edge of the others. A feature that has one value in all the rest is held within its
+whole range, coarsely rounded.
 """
 
 from collections.abc import Sequence
@@ -49,8 +50,11 @@ class Limits(Step):
         lone = max(len(X) // 100, 1)
         below = _reach(np.count_nonzero(low - REACH * width > X, axis=0), lone)
         above = _reach(np.count_nonzero(high + REACH * width < X, axis=0), lone)
-        lowest = np.where(width > 0, round_to(low - below * width, width / 8, np.floor), -UNLIMITED)
-        highest = np.where(width > 0, round_to(high + above * width, width / 8, np.ceil), UNLIMITED)
+        least, most = np.fmin.reduce(X), np.fmax.reduce(X)
+        low, high = np.where(width > 0, [low - below * width, high + above * width], [least, most])
+        grid = np.where(width > 0, width / 8, most - least)
+        lowest = np.where(grid > 0, round_to(low, grid, np.floor), -UNLIMITED)
+        highest = np.where(grid > 0, round_to(high, grid, np.ceil), UNLIMITED)
         if training.batches is None:
             return cls(lowest, highest, None)
         names, batch, sizes = np.unique(training.batches, return_inverse=True, return_counts=True)
