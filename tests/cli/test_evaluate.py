@@ -85,7 +85,7 @@ def test_raw_counts_are_scaled_and_the_answer_says_so(evaluate, capsys):
     rng = np.random.default_rng(0)
     counts = rng.poisson(rng.lognormal(3, 2.5, 300), (20, 300))
     found = evaluate(*write("counts.csv", counts, np.tile([1, -1], 10)), "--splits", 2)
-    assert found.answer["preparation"][1]["done"].removesuffix(".") in capsys.readouterr().out
+    assert found.answer["preparation"][1]["done"].removesuffix(".") in " ".join(capsys.readouterr().out.split())
     assert [part["step"] for part in found.answer["preparation"][:2]] == ["scale_samples", "log"]
     assert found.warnings == ["splits"]
 

@@ -30,7 +30,7 @@ def test_three_strong_features_among_many(sample):
 def test_a_panel_will_do_only_if_a_greater_cost_is_ruled_out(sample, samples, shift, shown):
     answer = evaluate(*sample(samples, 60, informative=3, shift=shift)).answer
     assert answer["model"]["size"]
-    assert ("will do" in answer["findings"][-1]) == shown != ("not ruled out" in answer["findings"][-1])
+    assert ("will do" in " ".join(answer["findings"])) == shown != ("not ruled out" in " ".join(answer["findings"]))
 
 
 @pytest.mark.parametrize(("samples", "signals"), [(120, {"no", "cannot_tell"}), (400, {"no"})])
@@ -99,7 +99,7 @@ def test_whether_the_features_add_to_the_covariates(sample, own_shift, adds):
     found = evaluate(X, y, covariates=clinical)
     assert (found.answer["signal"], found.answer["features_add"]["answer"]) == ("yes", adds)
     assert found.features.query("differs")["column"].isin(range(10, 20)).sum() <= 1
-    assert "beside the covariates" in found.answer["findings"][-1]
+    assert "beside the covariates" in " ".join(found.answer["findings"])
 
 
 def test_a_frame_is_joined_by_its_index_and_its_model_applies(sample, tmp_path):

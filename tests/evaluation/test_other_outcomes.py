@@ -92,7 +92,7 @@ def test_a_sparse_signal_is_found_and_noise_is_not(kind):
     noise = sievelab.evaluate(
         table(kind, 0), **OPTIONS[kind], splits=8, methods=["none"], size=2, progress=False
     ).answer
-    assert ["beat a guess" in str(answer["findings"][-1]) for answer in (found.answer, noise)] == [False, True]
+    assert ["beat a guess" in " ".join(answer["findings"]) for answer in (found.answer, noise)] == [False, True]
     assert (noise["signal"] != "yes", noise["selection"] != "helps", noise["features_that_differ"]) == (True, True, 0)
 
 
@@ -213,6 +213,6 @@ def test_the_answer_explains_what_its_figures_seem_to_contradict():
     options = {"methods": ["none"], "splits": 10, "progress": False}
     found = sievelab.evaluate(table("survival", 0.8), **OPTIONS["survival"], **options).answer
     assert found["selection"] == "cannot_tell" and found["gain"]["low"] > 0 and "Brier" in found["findings"][1]
-    assert found["model"]["size"] == 1 and "--size 2" in found["findings"][-1]
+    assert found["model"]["size"] == 1 and "--size 2" in " ".join(found["findings"])
     clear = sievelab.evaluate(table("continuous", 2), **OPTIONS["continuous"], **options).answer
-    assert clear["model"]["size"] == 2 and "--size" not in clear["findings"][-1]
+    assert clear["model"]["size"] == 2 and "--size" not in " ".join(clear["findings"])

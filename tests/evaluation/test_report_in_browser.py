@@ -61,7 +61,7 @@ def test_names_stay_text(browser):
     assert browser.title == "Evaluation of data"
     assert set(shown(browser.find_element(By.CSS_SELECTOR, "table.sortable"))) >= set(NAMES)
     assert browser.execute_script("return [document.scripts.length, document.querySelectorAll('b').length]") == [1, 0]
-    assert browser.execute_script("return [...document.images].map(image => image.naturalWidth > 0)") == [True] * 9
+    assert browser.execute_script("return [...document.images].map(image => image.naturalWidth > 0)") == [True] * 10
     assert browser.get_log("browser") == []
 
 
@@ -88,7 +88,7 @@ def test_the_page_and_every_table_fit_the_screen(browser, width):
 
 def test_each_figure_is_a_pdf_with_its_numbers(folder):
     images = list(folder.glob("figures/*.png"))
-    assert len(images) == 9
+    assert len(images) == 10
     for image in images:
         assert image.with_suffix(".pdf").read_bytes().startswith(b"%PDF")
         assert len(pd.read_csv(image.with_suffix(".csv"))) > 1
