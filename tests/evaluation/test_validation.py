@@ -160,6 +160,21 @@ def test_a_threshold_gives_its_rate_on_fresh_samples(rate, label, tmp_path):
     assert np.mean(rates) == pytest.approx(0.9, abs=0.03)
 
 
+def test_a_threshold_for_survival_finds_early_events_and_leaves_the_probabilities():
+    def cohort(samples, seed):
+        rng = np.random.default_rng(seed)
+        X = rng.normal(size=(samples, 6))
+        time, end = rng.exponential(np.exp(-X[:, 0])), rng.exponential(1.5, samples)
+        return X, np.rec.fromarrays([time < end, np.minimum(time, end)], names="event,time"), time
+
+    plain, model = (sievelab.fit(*cohort(600, 0)[:2], horizon=1, sensitivity=rate) for rate in (None, 0.9))
+    X, y, time = cohort(1000, 1)
+    np.testing.assert_allclose(model.predict_survival(X), plain.predict_survival(X))
+    uncensored = np.mean(model.predict(X)[time <= 1] > 0)
+    assert uncensored == pytest.approx(0.9, abs=0.05) and np.mean(plain.predict(X)[time <= 1] > 0) < 0.8
+    assert sievelab.validate(model, X, y).answer["sensitivity"]["value"] == pytest.approx(uncensored, abs=0.02)
+
+
 def test_each_split_sets_its_own_threshold():
     options = {"splits": 8, "cores": 1, "progress": False, "sensitivity": 0.9, "prevalence": 0.05}
     answer = sievelab.evaluate(*draw(160, 0, difference=0.7), size=2, **options).answer

@@ -23,6 +23,8 @@ def prediction_table(model: LockedModel, samples: Sequence[str], scored: Scored,
     """A row for each sample, which is blank if it could not be scored."""
     y = model.outcome if horizon is None else replace(model.outcome, horizon=horizon)
     frame = pd.DataFrame(y.prediction_columns(scored.predictions), np.flatnonzero(~scored.blank))
+    if model.operating_point.rate and not model.classes:
+        frame["high_risk"] = np.where(scored.predictions.decisions > 0, "yes", "no")
     frame = frame.reindex(range(len(samples)))
     frame.insert(0, "sample", list(samples))
     return frame

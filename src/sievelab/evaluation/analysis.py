@@ -21,6 +21,7 @@ from sievelab.evaluation.preparation import describe_preparation
 from sievelab.evaluation.recommendation import Recommendation, recommend
 from sievelab.evaluation.results import Results
 from sievelab.evaluation.sites import Sites
+from sievelab.evaluation.validation.risks import rates_at_horizon
 from sievelab.evaluation.validation.study_size import Need, size_study
 from sievelab.evaluation.validation.validation import Validation
 from sievelab.evaluation.within_levels import WithinLevels, signal_within_levels
@@ -198,11 +199,16 @@ class Analysis:
         return Validation(model, replace(cohort, batches=find_batches(model, cohort.data, {})))
 
     @cached_property
-    def predictive_values(self) -> dict[str, Estimate]:
-        """Of the recommended model in the splits, if a prevalence is given."""
-        if not ((prevalence := self.results.plan.options.prevalence) and (chosen := self.recommendation)):
+    def operating_point(self) -> dict[str, Estimate]:
+        """The recommended model's rates in the splits, if a threshold or a prevalence was asked for."""
+        task, point = self.results.task, self.results.plan.operating_point
+        if not (point.given and (chosen := self.recommendation)):
             return {}
-        return predictive_values(chosen.performance["sensitivity"], chosen.performance["specificity"], prevalence)
+        if not task.classes:
+            rows, predictions = first_predictions(self.results.fits[self.shown])
+            return rates_at_horizon(task.outcome.take(rows), predictions, task.units[rows])
+        rates = {name: chosen.performance[name] for name in ("sensitivity", "specificity")}
+        return rates | (predictive_values(**rates, prevalence=point.prevalence) if point.prevalence else {})
 
     @cached_property
     def study_size(self) -> dict[str, Need]:

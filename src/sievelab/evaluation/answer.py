@@ -47,7 +47,9 @@ def _figures(analysis: Analysis) -> dict[str, Any]:
         **{key.learner: _measures(analysis.learners, key, "splits") for key in (ADAPTIVE, RIDGE)},
         "cohort": analysis.validation and analysis.validation.measures,
         "validation": analysis.validation and analysis.validation.answer(),
-        "operating_point": {**results.plan.operating_point.given, **analysis.predictive_values} or None,
+        "operating_point": {"asked": results.plan.operating_point.given, **analysis.operating_point}
+        if analysis.operating_point
+        else None,
         "learning_curve": analysis.learning_curve and analysis.learning_curve.table().to_dict("records"),
         "study_size": analysis.study_size or None,
         "features_add": clinical and {"answer": ADDS[clinical.verdict], "gain": clinical.gain},

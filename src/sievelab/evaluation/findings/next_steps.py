@@ -8,17 +8,21 @@ from sievelab.evaluation.validation import words
 def on_operating_point(analysis: Analysis) -> Finding | None:
     if not (analysis.recommendation and (rate := analysis.results.plan.operating_point.rate)):
         return None
-    headline, measures = (
-        f"The threshold was set for a {rate[0]} of {100 * rate[1]:g}%.",
-        analysis.recommendation.performance,
+    headline = f"The threshold was set for a {rate[0]} of {100 * rate[1]:g}%."
+    rates = [(name, own) for name, own in analysis.operating_point.items() if name in ("sensitivity", "specificity")]
+    levels = " and ".join(f"a {name} of {words.tell(name, own)}" for name, own in rates)
+    detail = f"Each split set its own, on its training samples alone. That gave {levels}."
+    return Finding(
+        headline,
+        detail,
+        "model",
+        f"For the event by the horizon, it has {levels}." * (not analysis.results.task.classes),
     )
-    levels = " and ".join(f"a {name} of {words.tell(name, measures[name])}" for name in ("sensitivity", "specificity"))
-    return Finding(headline, f"Each split set its own, on its training samples alone. That gave {levels}.", "model")
 
 
 def on_prevalence(analysis: Analysis) -> Finding | None:
     """By the cohort, if there is one."""
-    measures = analysis.validation.measures if analysis.validation else analysis.predictive_values
+    measures = analysis.validation.measures if analysis.validation else analysis.operating_point
     return words.on_predictive_values(measures, analysis.results.plan.options.prevalence)
 
 

@@ -77,7 +77,7 @@ def _fit(model: LockedModel, scores: np.ndarray, y: Outcome) -> Model:
 
 def _check(validation: Validation) -> None:
     y = validation.y
-    if validation.signal != "yes":
+    if validation.signal != "yes" or validation.fewest < ENOUGH:
         cause = "the model is not shown to rank these samples better than chance, which no calibration can mend"
         if validation.fewest < ENOUGH:
             each = f"{y.words.evidence or 'samples'}{' of each class' * bool(y.names)}"

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from sievelab.arrays import Mask, Vector
-from sievelab.stats.intervals import Estimate
+from sievelab.arrays import Indices, Mask, Vector
+from sievelab.pipeline.operating_point import weigh_sides
+from sievelab.stats.intervals import Estimate, proportion_interval
 from sievelab.stats.survival import survival_interval
 from sievelab.task.outcomes import Outcome
 from sievelab.task.outcomes.survival import Survival
@@ -67,3 +68,13 @@ def risks_of(y: Outcome, predictions: Predictions) -> list[Risks]:
         for code, name in enumerate(y.names)
         if code or y.score_shape
     ]
+
+
+def rates_at_horizon(y: Outcome, predictions: Predictions, units: Indices) -> dict[str, Estimate]:
+    """Of a risk score whose threshold is 0, with Wilson's intervals for the effective number of units (Kish)."""
+    found, flagged = {}, predictions.decisions > 0
+    for (name, weights), right in zip(weigh_sides(y).items(), (flagged, ~flagged), strict=True):
+        if weights.any():
+            effective = weights.sum() ** 2 / np.square(np.bincount(units, weights)).sum()
+            found[name] = proportion_interval(float(np.average(right, weights=weights)), effective)
+    return found

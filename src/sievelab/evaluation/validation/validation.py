@@ -15,7 +15,7 @@ from sievelab.errors import SievelabError
 from sievelab.evaluation.judging import ENOUGH
 from sievelab.evaluation.validation.calibration import log_odds, measure_calibration
 from sievelab.evaluation.validation.cohort import Cohort
-from sievelab.evaluation.validation.risks import Risks, risks_of
+from sievelab.evaluation.validation.risks import Risks, rates_at_horizon, risks_of
 from sievelab.pipeline.markers import influence_of
 from sievelab.pipeline.model_file import LockedModel
 from sievelab.pipeline.new_samples import Scored, aligned, score
@@ -91,6 +91,11 @@ class Validation:
         return min(np.unique(self.units[members]).size for members in self.y.informative)
 
     @property
+    def fewest_to_judge(self) -> int:
+        """An AUC's interval has a floor, and so holds for fewer samples than the bootstrap's does."""
+        return ENOUGH // 2 if self.y.names else ENOUGH
+
+    @property
     def signal_measure(self) -> str:
         return primary_measures(self.y).signal
 
@@ -113,7 +118,7 @@ class Validation:
     @property
     def signal(self) -> str:
         """Whether it ranks these samples better than chance. It is `no` where more than a slight skill is ruled out."""
-        if self.fewest < ENOUGH or not (own := self.measures.get(self.signal_measure)):
+        if self.fewest < self.fewest_to_judge or not (own := self.measures.get(self.signal_measure)):
             return "cannot_tell"
         chance = MEASURES[self.signal_measure].chance or 0
         if direction(own, chance) == "above":
@@ -124,6 +129,7 @@ class Validation:
     def expected(self) -> dict[str, Estimate]:
         """What the model's own evaluation found, and the rate that its threshold was set for."""
         asked = {name: Estimate(rate, rate, rate) for name, rate in filter(None, [self.model.operating_point.rate])}
+        asked = asked if self.y.horizon == self.model.horizon else {}
         stored = (self.model.performance or {}).items()
         return {
             name: Estimate(*np.array([own["value"], own["low"], own["high"]], float)) for name, own in stored
@@ -135,7 +141,7 @@ class Validation:
 
         The plain error rate is not among them, as it moves with the mix of classes.
         """
-        names = ["sensitivity", "specificity"] if self.y.kind == "binary" else ["balanced_error", "r2"]
+        names = ["balanced_error"] if self.y.score_shape else ["sensitivity", "specificity", "r2"]
         found = []
         for name in (name for name in (self.signal_measure, *names) if name in self.measures and name in self.expected):
             worse, better = (self.measures[name], self.expected[name])[:: 1 if MEASURES[name].better == "above" else -1]
@@ -251,6 +257,8 @@ class Validation:
                     if (called := predictions.codes == code).any():
                         right = float(np.mean(y.strata[called] == code))
                         found[name] = proportion_interval(right, np.unique(units[called]).size)
+        if self.model.operating_point.rate and not y.names:
+            found |= rates_at_horizon(y, predictions, units)
         found |= measure_calibration(y, predictions, units)
         return {name: own for name, own in found.items() if np.isfinite(own.value)}
 

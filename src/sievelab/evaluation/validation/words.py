@@ -54,7 +54,11 @@ def describe_measures(validation: Validation) -> list[tuple[str, str, str]]:
     """Each one's label, meaning and estimate."""
     y, rows = validation.y, []
     for name, own in validation.measures.items():
-        meaning = MEASURES[name].meaning.format(*map(repr, y.names)) if name in MEASURES else FURTHER[name][1]
+        meaning = (
+            MEASURES[name].meaning.format(*map(repr, y.names or ("event-free", "early-event")))
+            if name in MEASURES
+            else FURTHER[name][1]
+        )
         if name == "brier":
             meaning = "The mean squared error of the probabilities: 0 is perfect."
         if name in ("ppv", "npv"):
@@ -64,7 +68,7 @@ def describe_measures(validation: Validation) -> list[tuple[str, str, str]]:
 
 
 def list_figures(validation: Validation) -> str:
-    rates = ("sensitivity", "specificity") if validation.y.kind == "binary" else ("balanced_error", "r2", "rmse")
+    rates = ("balanced_error",) if validation.y.score_shape else ("sensitivity", "specificity", "r2", "rmse")
     names = [name for name in (validation.signal_measure, *rates) if name in validation.measures]
     figures = ", ".join(f"{noun_of(name)} {tell(name, validation.measures[name])}" for name in names)
     return f"With 95% intervals: {figures}." * bool(names)
@@ -158,9 +162,9 @@ def _on_doubt(validation: Validation) -> str:
         return "It orders the samples the wrong way round: check how their outcome is coded."
     if validation.signal != "cannot_tell":
         return ""
-    if validation.fewest < ENOUGH or name not in validation.measures:
+    if validation.fewest < validation.fewest_to_judge or name not in validation.measures:
         each = f"{y.words.evidence or 'samples'}{' of each class' * bool(y.names)}"
-        return f"That takes at least {ENOUGH} independent {each}, not {validation.fewest}."
+        return f"That takes at least {validation.fewest_to_judge} independent {each}, not {validation.fewest}."
     return on_samples_to_tell(name, validation.measures[name], validation.kept.size)
 
 
