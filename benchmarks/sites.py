@@ -1,4 +1,4 @@
-"""`--site` on real collections beside `cv.glmnet`, its answer on simulated sites, and how often `predict` stops in vain.
+"""`--site` on real collections beside `cv.glmnet`, its answer on simulated sites, and needless stops of `predict`.
 
 The method was chosen on simulated sites and on `bader_alzheimer`, `singh_prostate` and `qin_t2d`. Runs on the four
 collections then showed faults, which were mended: sites on different scales, a contrast of classes that was learned
@@ -43,9 +43,7 @@ def real_rows() -> Iterator[dict[str, Any]]:
     for name in COLLECTIONS:
         task = load_atlas_set(name).task
         X, y = pd.DataFrame(task.X, task.sample_ids, task.feature_names), np.array(task.classes)[task.outcome.strata]
-        answer = sievelab.evaluate(
-            X, y, sites=np.array(task.batches), class_weight="balanced", splits=10, **QUIET
-        ).answer
+        answer = sievelab.evaluate(X, y, sites=np.array(task.batches), class_weight="balanced", **QUIET).answer
         for way, key in {
             "one at a time": "performance",
             "adjusted": "adjusted",
@@ -115,7 +113,7 @@ def stop_rows() -> Iterator[dict[str, Any]]:
             pipeline = Pipeline("", method, {}, ridge.Learner(), size or "cv", steps=steps, nested=False)
             model = LockedModel.of(training, pipeline, pipeline.fit(training, rng))
             X = pd.DataFrame(new.X, columns=new.feature_names)[list(model.feature_names)].to_numpy()
-            for samples, part in ((samples, part) for samples in parts for part in parts[samples]):
+            for samples, part in ((kind, rows) for kind in parts for rows in parts[kind]):
                 if np.isfinite(X[part]).any():
                     scored = score(model, as_dataset(model, X[part], None))
                     rows.append((name, samples, bool(scored.shift), scored.markers["far_more_missing"].any()))

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -80,6 +81,15 @@ def test_other_outcomes_travel_between_two_sites(kind):
     sites = result.answer["sites"]
     assert (result.answer["signal"], result.tables["differences"]["feature"].tolist()) == ("yes", ["g0"])
     assert sites["adjusted"][sites["measure"]]["value"] > 0.75
+
+
+def test_a_panel_that_fails_in_random_splits_is_not_delivered():
+    X, y, site = studies([0.5, 0.5, 0.5], effect=6, shift=0.1, size=24, width=6)
+    sites = sievelab.evaluate(X, y, sites=site, **QUICK)._analysis.sites
+    assert (panel := sites.choose()).size <= 2
+    for row in sites.results.rows[panel]:
+        row["risk"] = 0.2
+    assert replace(sites).choose().size > panel.size
 
 
 def test_a_model_for_other_sites_holds_on_any_increasing_scale():

@@ -31,9 +31,10 @@ class Decision:
     """A sentence for the answer and the methods paragraph."""
     undo: str
     """The flags that turn it off."""
+    advice: str = ""
 
     def __str__(self) -> str:
-        return f"{self.action} {self.undo} turns that off."
+        return f"{self.action} {self.undo} turns that off.{self.advice}"
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,10 @@ def settle(task: Task, steps: Steps, asked: Design, keep: Collection[str] = ()) 
             names = [batch.column.name for batch in found]
             task = replace(task, batches=combined_levels([task.sample_info[name] for name in names]))
             reasons = " and ".join(f"{batch.column.name!r}, which {batch.reason}" for batch in found)
-            decisions.append(Decision("batch", names, f"The values were adjusted for {reasons}.", f"--batch {NONE}"))
+            places = [batch.column.name for batch in found if batch.column.role == "place" and not task.sites]
+            advice = f" For a model that works at another site, give {flags('--site', places[:1])}." if places else ""
+            action = f"The values were adjusted for {reasons}."
+            decisions.append(Decision("batch", names, action, f"--batch {NONE}", advice))
     return task, replace(asked, decisions=decisions, replicates=replicates)
 
 

@@ -1,8 +1,8 @@
 """How the delivered model does at a site that it has not seen.
 
 Each site is held out in turn. If a panel is delivered, its size is chosen anew without that site, by holding out each
-of the others or, where they cannot stand in for each other, by ordinary folds. The model is locked, and scores the
-site as `predict` would.
+of the others or, where they cannot stand in for each other, by ordinary folds. Only the sizes that do well in
+random splits of all the samples take part. The model is locked, and scores the site as `predict` would.
 
 The summary is the mean over the sites, in which one of under 10 samples counts in proportion. Its variance is twice
 that of independent test sets, as each site also trains the others' models, and no less than their spread implies.
@@ -39,7 +39,7 @@ Performance = Mapping[str, Estimate]
 NEGLIGIBLE = 0.2
 """Of the way from chance to perfection: an AUC of 0.6, or a correlation of 0.2."""
 
-UNTESTED = "the other sites are too few, or lack an outcome, to train on"
+UNTESTED = "the other sites have too few samples of some outcome to train on"
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ class Sites:
         if (known := weights > 0).sum() < 2:
             return self.full
         costs = {}
-        for key in self.smaller:
+        for key in self._candidates:
             if (own := losses(key)).size == full.size and np.isfinite(own[known]).all():
                 costs[key], error = _mean_and_error((own - full)[known], weights[known] / weights.sum())
                 if costs[key] + stdtrit(known.sum() - 1, 0.9) * error <= plan.options.margin:
@@ -155,6 +155,15 @@ class Sites:
             "gap": gap,
             "held_out": list(map(asdict, self.held_out)),
         }
+
+    @cached_property
+    def _candidates(self) -> list[Key]:
+        """Those within the margin in random splits too. A few sites alone would pass some panel by luck."""
+        plan, name = self.results.plan, self.primary.told
+        keys = [*self.smaller, self.full]
+        means = np.array([np.array([row.get(name) for row in self.results.rows[key]], float).mean() for key in keys])
+        costs = (means[:-1] - means[-1]) * (1 if MEASURES[name].better == "below" else -1)
+        return [key for key, cost in zip(keys, costs, strict=False) if cost <= plan.options.margin]
 
     def _fits(self, key: Key, without: str | None = None) -> list[Fit]:
         """On each held-out site or, `without` one, in the folds of the others."""

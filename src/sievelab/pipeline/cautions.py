@@ -76,7 +76,7 @@ def _about_level(task: Task, fitted: Preprocessor) -> list[str]:
     """The values alone cannot tell loading from a true rise of everything."""
     if (depths := fitted.depths(task.X)) is None:
         return []
-    if follow_outcome(ranks(depths[None]).T, task.outcome, task.batches)[0] > LEVEL:
+    if follow_outcome(ranks(depths[None]).T, task.outcome, task.batches or task.sites)[0] > LEVEL:
         return []
     codes, names = task.outcome.bands
     typical = {names[code]: np.median(depths[codes == code]) for code in np.unique(codes)}

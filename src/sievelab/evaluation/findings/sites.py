@@ -90,7 +90,7 @@ def beside_sites(analysis: Analysis, finding: Finding) -> Finding:
 
 def on_model_for_sites(analysis: Analysis, within: str) -> Finding:
     assert analysis.model
-    close = f"is shown to come {within} of the {measure_noun(analysis)} with all the features, at held-out sites."
+    close = f"is shown to come {within} of the {measure_noun(analysis)} with all the features, at new sites and old."
     needs = " ".join(analysis.model.needs()[:1] * (len(analysis.model.feature_names) > analysis.model.panel.size))
     if (blocks := " and ".join(analysis.shown.blocks)) and not analysis.shown.size:
         return Finding(f"Keep all the features of {blocks}.", f"That {close} {needs}".strip(), "model", f"That {close}")
