@@ -78,6 +78,12 @@ def test_an_interval_reaches_furthest_where_more_samples_would_take_the_model(na
     assert found.low < low and high < found.high and sign * (found.low + found.high - 2 * found.value) > 0
 
 
+def test_a_model_that_calls_all_samples_alike_may_have_either_sensitivity():
+    flipping, steady = np.resize([0.0, 1.0], 50), np.random.default_rng(0).binomial(20, 0.5, 50) / 20
+    wide, narrow = (judge().level("sensitivity", {"sensitivity": rates}) for rates in (flipping, steady))
+    assert (wide.low, wide.high) == (0, 1) and 0.3 < narrow.low < narrow.high < 0.7
+
+
 def test_the_test_of_a_gain_is_not_widened_with_its_interval():
     own, baseline = scores(0.25, 0.18, spread=0.1, seed=1), scores(0.3, 0.2)
     gains = baseline["brier"] - own["brier"]

@@ -74,7 +74,21 @@ def over_splits(
     """
     measure = MEASURES[name]
     reach = measure.reach if measure.better == "above" else measure.reach[::-1]
+    if measure.percent and measure.trials:
+        ratio += _share_of_models(values, min(measure.trials(counts), units) * ratio / (1 + ratio))
     return _widened(overlap_interval(values, ratio, level).stretch(*reach), measure, counts, units, level)
+
+
+def _share_of_models(rates: Vector, tested: float) -> float:
+    """Of a rate's variance over the splits, what testing so few units cannot explain.
+
+    That much is due to the models, as where a weak one calls every sample positive in some splits and negative in
+    others. The last model is one more such draw, so this share does not average out.
+    """
+    rates = rates[~np.isnan(rates)]
+    if rates.size < 2 or not (tested and rates.var()):
+        return 0.0
+    return max(1 - rates.mean() * (1 - rates.mean()) / tested / rates.var(), 0.0)
 
 
 def _widened(own: Estimate, measure: Measure, counts: Sequence[int], units: int, level: float) -> Estimate:
