@@ -1,5 +1,7 @@
 """What was done to the values and why, for the answer, the report and the methods paragraph."""
 
+from collections.abc import Collection, Iterable
+
 from sievelab.evaluation.plan import ADAPTIVE, PANELS, Plan
 from sievelab.names import counted
 from sievelab.pipeline.preprocessing import Steps, fit_preprocessor
@@ -8,6 +10,20 @@ from sievelab.task.task import Task
 
 ROUTINE = {"no_logarithm", "limits", "quantiles", "panel_references", "leave_out", "impute_mean", "batches"}
 """What need not be said in the answer's few lines."""
+
+
+def join_by_block(sentences: Iterable[str], blocks: Collection[str]) -> str:
+    """Each assay is named once, and what holds for all of them is said once.
+
+    >>> join_by_block(["a: Capped.", "a: Logged.", "b: Capped.", "Scaled."], ["a", "b"])
+    "Scaled. Capped. In 'a': Logged."
+    """
+    sentences = list(sentences)
+    own = {name: [x.removeprefix(f"{name}: ") for x in sentences if x.startswith(f"{name}: ")] for name in blocks}
+    shared = [x for x in next(iter(own.values()), ()) if all(x in part for part in own.values())]
+    apart = {name: " ".join(x for x in part if x not in shared) for name, part in own.items()}
+    general = [x for x in sentences if not x.startswith(tuple(f"{name}: " for name in blocks))]
+    return " ".join([*general, *shared, *(f"In {name!r}: {text}" for name, text in apart.items() if text)])
 
 
 def describe_preparation(plan: Plan, task: Task) -> list[Preparation]:

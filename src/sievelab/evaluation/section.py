@@ -13,6 +13,7 @@ from sievelab.evaluation.findings import label, told_points
 from sievelab.evaluation.participants import describe_participants, trace_samples
 from sievelab.evaluation.placing import placing
 from sievelab.evaluation.plan import ADAPTIVE, RIDGE, Key
+from sievelab.evaluation.preparation import join_by_block
 from sievelab.evaluation.ratios import weigh_terms
 from sievelab.evaluation.summary import Summary, without_flags
 from sievelab.evaluation.validation import words as cohort_words
@@ -60,12 +61,12 @@ def section(analysis: Analysis, figures: Sequence[Illustration], model_file: str
         leading=_leading_figure(summary, figures),
         equation=analysis.model and analysis.model.equation(),
         model_file=model_file,
-        preparation=analysis.preparation,
+        preparation=join_by_block(map(str, analysis.preparation), results.task.blocks),
         measures=measures_of(results.task.outcome),
         hard=samples[(samples["misclassified"] >= NEARLY_ALWAYS) & (samples["held_out"] >= 3)],
         by_evidence=features.sort_values("p_value", kind="stable") if "p_value" in features else features,
         selectors=selectors(results),
-        annotations=annotation_columns(features)[:2],
+        annotations=[name for name in annotation_columns(features) if name != "block" or not results.task.blocked][:2],
         label=lambda *key: label(Key(*key)),
         method_label=method_label,
         cohort_words=cohort_words,

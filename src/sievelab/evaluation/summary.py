@@ -8,11 +8,10 @@ from typing import Self
 
 from sievelab.design.warning import DesignWarning
 from sievelab.evaluation.analysis import Analysis
-from sievelab.evaluation.findings import Assessment, Finding, list_features, told_bounds
+from sievelab.evaluation.findings import Assessment, Finding, list_features, shorten_doubt, told_bounds
 from sievelab.evaluation.findings.model import UNPROVEN
 from sievelab.evaluation.findings.order import findings, warnings
 from sievelab.evaluation.findings.signal import UNEVEN
-from sievelab.evaluation.plan import GUESS
 from sievelab.names import counted, listing
 from sievelab.pipeline.cautions import WILD_CELLS
 from sievelab.resampling.measures import measures_of
@@ -58,7 +57,7 @@ class Summary:
     @property
     def rows(self) -> list[Row]:
         analysis, classes, rows = self.analysis, self.analysis.results.task.classes, []
-        counts, where = analysis.results.account.samples, " in random splits" * (len(self.assessments) > 1)
+        counts = analysis.results.account.samples
         telling = len(classes) > 2 and max(counts) >= UNEVEN * min(counts)  # Two classes have a rate each.
         idle = "risk" if analysis.primary.told == "balanced_error" else "balanced_error" * (not telling)
         for name, measure in measures_of(analysis.results.task.outcome).items():
@@ -67,11 +66,23 @@ class Summary:
                 continue
             meaning = measure.meaning.format(*map(repr, classes))
             if measure.percent and measure.better == "below":
-                meaning += f" Guessing has {analysis.scores[GUESS][name].mean():.0%}{where}."
+                meaning += f" Guessing has {self._guess(name)}."
             bounds = [told_bounds(name, estimate, 0) if estimate else ("–",) * 3 for estimate in found]
             cells = [(value, f"({low} to {high})" * (low != "–")) for value, low, high in bounds]
             rows.append(Row(measure.label, meaning, cells))
         return rows
+
+    def _guess(self, name: str) -> str:
+        """A cohort's error depends on its own mix of classes."""
+        account = self.analysis.results.account
+        if name != "risk":
+            return f"{1 - 1 / len(account.classes):.0%}"
+        cohort = (
+            f"{1 - max(account.cohort) / sum(account.cohort):.0%} on the cohort, and otherwise "
+            if any(account.cohort)
+            else ""
+        )
+        return f"{cohort}{account.majority_error:.0%}"
 
     @property
     def model(self) -> str:
@@ -80,6 +91,7 @@ class Summary:
         if not (chosen := analysis.recommendation):
             return ""
         features = counted(chosen.fitted.features.size, "feature")
+        features += f" of {listing(chosen.key.blocks)}" * bool(chosen.key.blocks and not chosen.size)
         members = f": {list_features(analysis.members, MOST_NAMED)}" if chosen.size else ""
         covariates = f", with {listing(task.covariates)}" * bool(task.covariates)
         doubt = f" It is not shown to beat a guess{' at a new site' * bool(analysis.sites)}."
@@ -112,11 +124,12 @@ class Summary:
     def text(self) -> str:
         """For one screen of a terminal."""
         lines = [fill(own.headline, own.brief) for own in self.on("verdict")]
-        for own in self.warnings:  # Those on the design were given in full before the fits began.
-            most = 2 * WIDTH - 20 if own in self.analysis.results.account.warnings else len(own.message) + 1
-            lines.append(fill("Warning:", textwrap.shorten(own.message, most, placeholder=" ...")))
+        said = self.analysis.results.account.warnings  # In full, before the fits began.
+        if gists := [shorten_doubt(own.message) for own in self.warnings if own in said]:
+            lines.append(fill(f"Warned of, in short: {'; '.join(gists).replace(WILD_CELLS.lower(), 'wild values')}."))
+        lines += [fill("Warning:", own.message) for own in self.warnings if own not in said]
         if self.model:
-            advice = [part for own in self.on("model") for part in (own.headline, own.brief)]
+            advice = [own.brief or own.headline for own in self.on("model")]
             lines += ["", fill("The delivered model.", self.model, *advice), *self._table()]
         further = [fill("-", own.headline, own.brief) for own in self.on("other")]
         further += [fill("-", own.brief) for own in self.on("data")]

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from sievelab.blocks import block_of, own_name
 from sievelab.evaluation.analysis import Analysis
 from sievelab.evaluation.figures.marks import GREY, Plot, colour, legend, short
 from sievelab.resampling.measures import describe_effect
@@ -46,9 +47,9 @@ def volcano(analysis: Analysis, panel: Axes) -> pd.DataFrame | None:
         right = bool(x[column] > 0)
         above[right] = min(y[column], above[right] - step)  # Names on one side keep a line apart.
         place = (x[column] + 0.03 * np.ptp(panel.get_xlim()) * (1 if right else -1), above[right])
-        look: dict[str, Any] = {"fontsize": 6, "ha": "left" if right else "right", "va": "center", "in_layout": False}
+        look: dict[str, Any] = {"fontsize": 6, "ha": "left" if right else "right", "va": "center"}
         panel.annotate(
-            short(_name(table.loc[column]), 12),
+            _name(analysis, table.loc[column], 14),
             (x[column], y[column]),
             place,
             arrowprops={"arrowstyle": "-", "lw": 0.3},
@@ -83,7 +84,7 @@ def by_class(analysis: Analysis, panel: Axes) -> pd.DataFrame | None:
             )
         )
         panel.vlines(np.median(own, axis=0), lane - width / 2, lane + width / 2, "black", linewidth=0.8)
-    panel.set_yticks(np.arange(best.size), [short(_name(features.loc[column]), 18) for column in best])
+    panel.set_yticks(np.arange(best.size), [_name(analysis, features.loc[column], 22) for column in best])
     panel.set(xlabel="Standardised value", ylim=(best.size - 0.5, -0.5))
     legend(panel, entries)
     names = {
@@ -95,5 +96,8 @@ def by_class(analysis: Analysis, panel: Axes) -> pd.DataFrame | None:
     )
 
 
-def _name(row: pd.Series) -> str:
-    return row.get("symbol") or row["feature"]
+def _name(analysis: Analysis, row: pd.Series, length: int) -> str:
+    """Of several assays, its block's name follows its own."""
+    if not analysis.results.task.blocked:
+        return short(row.get("symbol") or row["feature"], length)
+    return f"{short(row.get('symbol') or own_name(row['feature']), length)} ({short(block_of(row['feature']), 11)})"

@@ -1,7 +1,7 @@
 """Whether each of several assays is worth its cost."""
 
 from sievelab.evaluation.analysis import Analysis
-from sievelab.evaluation.findings import Finding, measure_noun, told, told_points
+from sievelab.evaluation.findings import Finding, measure_noun, told, told_bounds, told_points
 from sievelab.evaluation.findings.gains import told_decisive
 from sievelab.evaluation.judging import Comparison
 
@@ -27,12 +27,16 @@ def on_blocks(analysis: Analysis) -> Finding | None:
         *[f"it is unclear whether {' or '.join(map(repr, unsure))} adds anything"] * bool(unsure),
     ]
     opening = "In random splits, beside" if analysis.sites or analysis.results.cohort else "Beside"
-    used = analysis.model.blocks if analysis.model else ()
-    brief = f"The delivered model needs only {' and '.join(map(repr, used))}." * (0 < len(used) < len(verdicts))
+    used, samples = analysis.model.blocks if analysis.model else (), sum(analysis.results.account.samples)
+    needs = f" The delivered model needs only {' and '.join(map(repr, used))}." * (0 < len(used) < len(verdicts))
+    alone = [
+        f"{told_bounds(name, own.alone[name], 0)[0]} for {block!r}"
+        + f" (which only {own.samples:,} samples have)" * (own.samples < samples)
+        for block, own in verdicts.items()
+    ]
+    brief = f"By itself, an assay's {measure_noun(analysis)} is {', '.join(alone)}.{needs}"
     cautions = [f"That {' or '.join(map(repr, unsure))} is of no use: more samples might show a gain."] * bool(unsure)
-    return Finding(
-        f"{opening} {rest}, {'; '.join(clauses)}.", " ".join([*details, brief]).strip(), "other", brief, cautions
-    )
+    return Finding(f"{opening} {rest}, {'; '.join(clauses)}.", " ".join(details) + needs, "other", brief, cautions)
 
 
 def _each(blocks: list[str]) -> str:

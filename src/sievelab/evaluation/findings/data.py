@@ -1,11 +1,13 @@
 """What was done to the data, and which other columns go with the outcome."""
 
+import re
+
 from sievelab.evaluation.analysis import Analysis
 from sievelab.evaluation.findings import (
     Finding,
     told,
 )
-from sievelab.evaluation.preparation import ROUTINE
+from sievelab.evaluation.preparation import ROUTINE, join_by_block
 from sievelab.names import listing
 from sievelab.resampling.measures import MEASURES
 from sievelab.stats.verdict import direction
@@ -27,8 +29,10 @@ def on_design(analysis: Analysis) -> Finding | None:
 def on_preparation(analysis: Analysis) -> Finding | None:
     """The methods paragraph also has the steps that every table gets."""
     parts = [part for part in analysis.preparation if part.step not in ROUTINE]
-    brief = " ".join(part.done for part in parts)
-    return Finding("The values were prepared first.", " ".join(map(str, parts)), "data", brief) if parts else None
+    blocks = analysis.results.task.blocks
+    brief = join_by_block((re.sub(", by .*", ".", part.done) for part in parts), blocks)
+    detail = join_by_block(map(str, parts), blocks)
+    return Finding("The values were prepared first.", detail, "data", brief) if parts else None
 
 
 def on_levels(analysis: Analysis) -> Finding | None:

@@ -52,7 +52,9 @@ def on_covariates(analysis: Analysis) -> Finding | None:
 
 
 def told_decisive(analysis: Analysis, comparison: Comparison) -> str:
-    fall, least, most = (number(bound, "+.2g") for bound in vars(comparison.proper_gain).values())
+    fall, least, most = (
+        number(bound, "+.2g" if abs(bound) >= 1e-4 else "+.5f") for bound in vars(comparison.proper_gain).values()
+    )
     return f"the gain in {MEASURES[analysis.primary.proper].noun} is {fall} (90% interval {least} to {most})"
 
 

@@ -48,7 +48,8 @@ def on_model(analysis: Analysis) -> Finding | None:
     if analysis.finder and analysis.finder != ADAPTIVE and not chosen.size:
         advice = f"Give sievelab predict FILE --learner {analysis.finder.learner}."
         detail = f"The model file holds adaptive, which was not shown to beat a guess. {advice}"
-        return Finding("Do not predict with the delivered model.", detail, "model", advice)
+        headline = "Do not predict with the delivered model."
+        return Finding(headline, detail, "model", f"{headline} {advice}")
     if analysis.sites:
         return on_model_for_sites(analysis, within)
     level = (
@@ -66,7 +67,10 @@ def on_model(analysis: Analysis) -> Finding | None:
     instead *= analysis.selection.verdict == "hurts" and not analysis.clinical  # Ridge was tried without covariates.
     among = f" of {' and '.join(chosen.key.blocks)}" * bool(chosen.key.blocks)
     if among and not chosen.size:
-        brief = f"It comes {within} of the {measure_noun(analysis)} with every assay, and no panel{among} does."
+        brief = (
+            f"It was chosen because its {measure_noun(analysis)} came {within} of that of all the assays together,"
+            " which that of no smaller panel did."
+        )
         return Finding(f"Keep all the features{among}.", f"{brief} {level}{doubt}", "model", brief, cautions)
     if not chosen.size:
         brief = f"No panel that was tried comes {within} of its {measure_noun(analysis)}.{instead}"
