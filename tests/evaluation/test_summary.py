@@ -26,8 +26,9 @@ def patients(count, seed):
 @pytest.fixture(scope="module")
 def with_cohort():
     (frame, score), (new, theirs) = patients(80, 0), patients(30, 1)
+    frame, new = (own.assign(smoker=np.where(np.arange(len(own)) % 3, "no", "yes")) for own in (frame, new))
     y, y_new = (pd.Series(np.where(own > 0, "ill", "healthy"), own.index) for own in (score, theirs))
-    y.iloc[:3], frame.iloc[5, -2] = None, np.nan
+    y.iloc[:3], frame.loc[frame.index[5], "age"] = None, np.nan
     found = sievelab.evaluate(frame, y, covariates=["age", "sex"], test=(new, y_new), **QUICK)
     return found, frame.assign(y=y).iloc[3:], new.assign(y=y_new)
 
@@ -51,9 +52,8 @@ def test_the_first_page_has_no_flag_and_no_learner(with_cohort, tmp_path):
 
 
 def test_participants_and_their_flow(with_cohort):
-    found, frame, _ = with_cohort
-    results = found._analysis.results
-    own, cohort = trace_samples(results.task, results.account)
+    found, frame, new = with_cohort
+    own, cohort = trace_samples(found._analysis.results)
     assert (own.read, own.task.y.size, cohort.read, cohort.left_out) == (80, 77, 30, [])
     table, ill = describe_participants(own.task).set_index("Characteristic"), frame[frame["y"] == "ill"]
 
@@ -64,6 +64,8 @@ def test_participants_and_their_flow(with_cohort):
     assert figures("age", "ill") == pytest.approx(ill["age"].quantile([0.5, 0.25, 0.75]).tolist(), abs=0.06)
     assert figures("sex: M", "ill")[0] == (ill["sex"] == "M").sum()
     assert figures("age: unknown", "All")[0] == 1
+    table = describe_participants(cohort.task).set_index("Characteristic")
+    assert figures("smoker: yes", "ill")[0] == ((new["smoker"] == "yes") & (new["y"] == "ill")).sum()
 
 
 @pytest.mark.filterwarnings("ignore:Its evaluation did not show")

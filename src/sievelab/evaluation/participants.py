@@ -1,6 +1,7 @@
 """Who was studied: the samples' characteristics by outcome, and their way from the file to the analysis."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +10,9 @@ import pandas as pd
 from sievelab.arrays import Mask
 from sievelab.design.columns import Column, determines
 from sievelab.design.nonfeatures import as_cells
-from sievelab.evaluation.account import Account
+from sievelab.evaluation.results import Results
 from sievelab.reporting.page import number
-from sievelab.task.task import Task
+from sievelab.task.task import Task, taken
 
 MOST_LEVELS = 12
 """A column of text with more holds names or remarks."""
@@ -27,10 +28,14 @@ class Flow(NamedTuple):
     task: Task
 
 
-def trace_samples(task: Task, account: Account) -> Iterator[Flow]:
-    for title, part, cohort in (("Development", task.own(), False), ("Independent cohort", task.cohort(), True)):
+def trace_samples(results: Results) -> Iterator[Flow]:
+    own, theirs = results.task.own(), results.task.cohort()
+    if theirs and (read := results.labelled):  # The task describes its own samples alone.
+        shared = {name: read.data.sample_info[name] for name in own.sample_info if name in read.data.sample_info}
+        theirs = replace(theirs, sample_info={name: taken(cells, read.rows) for name, cells in shared.items()})
+    for title, part, cohort in (("Development", own, False), ("Independent cohort", theirs, True)):
         if part:
-            left_out = account.left_out(cohort)
+            left_out = results.account.left_out(cohort)
             yield Flow(
                 title, part.y.size + sum(int(own.split()[0].replace(",", "")) for own in left_out), left_out, part
             )
@@ -50,8 +55,9 @@ def describe_participants(task: Task) -> pd.DataFrame:
             rows.append([f"{column.name}: {level}", *(_count(column.codes == code, part) for part in parts)])
         if not column.known.all():
             rows.append([f"{column.name}: unknown", *(_count(~column.known, part) for part in parts)])
-    if (incomplete := np.isnan(task.X).any(axis=1)).any():
-        rows.append(["With a missing measurement", *(_count(incomplete, part) for part in parts)])
+    lacking = {f"Without {name}": ~task.has_block(name) for name in task.blocks}
+    lacking["With any missing measurement"] = np.isnan(task.X).any(axis=1)
+    rows += [[name, *(_count(own, part) for part in parts)] for name, own in lacking.items() if own.any()]
     return pd.DataFrame(rows, columns=["Characteristic", "All", *names])
 
 

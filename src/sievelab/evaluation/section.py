@@ -50,7 +50,7 @@ def section(analysis: Analysis, figures: Sequence[Illustration], model_file: str
         words=results.task.outcome.words,
         summary=summary,
         without_flags=without_flags,
-        flows=list(trace_samples(results.task, results.account)),
+        flows=list(trace_samples(results)),
         describe_participants=describe_participants,
         ratios=weigh_terms(chosen.fitted, results.task.outcome) if chosen and chosen.size else None,
         outcome=results.task.own().outcome.describe(),
