@@ -8,7 +8,7 @@ from sievelab.evaluation.findings import (
     told_points,
 )
 from sievelab.evaluation.judging import ENOUGH, Comparison
-from sievelab.evaluation.plan import ADAPTIVE, CLINICAL, COMBINED, RIDGE
+from sievelab.evaluation.plan import ADAPTIVE, CLINICAL, COMBINED, GUESS, RIDGE
 from sievelab.names import listing
 from sievelab.reporting.page import number
 from sievelab.resampling.measures import MEASURES
@@ -48,6 +48,7 @@ def on_covariates(analysis: Analysis) -> Finding | None:
     )
     names = listing(analysis.results.task.covariates)
     brief = f"From {names} alone, the {measure_noun(analysis)} in random splits is {told_mean(analysis, CLINICAL)}."
+    brief += f" A guess has {told_mean(analysis, GUESS)}." * MEASURES[analysis.primary.told].percent
     return Finding(headline, _on_gain(analysis, analysis.clinical, levels), brief=brief)
 
 

@@ -100,7 +100,7 @@ def on_model(analysis: Analysis) -> Finding | None:
         f"A panel of {chosen.size}{verdict}{', beside the covariates' * bool(covariates)}.",
         f"{members}. {' '.join([*needs, against])}{why} {level}{doubt}{better}{instead}",
         "model",
-        f"{''.join(needs[:1])}{why}{instead}".strip(),
+        f"{' '.join(needs)}{why}{instead}".strip(),
         cautions,
     )
 
@@ -111,7 +111,7 @@ def _better_panel(analysis: Analysis, chosen: Key) -> str:
     gains = {
         key: judge.gain(judge.yardstick.told, scores[key], scores[chosen]).value
         for key in analysis.panel_keys
-        if key not in analysis.failures
+        if key.size and key not in analysis.failures
     }
     if gains[best := max(gains, key=gains.__getitem__)] <= judge.margin:
         return ""
