@@ -86,7 +86,8 @@ def test_other_outcomes_travel_between_two_sites(kind):
 def test_a_panel_that_fails_in_random_splits_is_not_delivered():
     X, y, site = studies([0.5, 0.5, 0.5], effect=6, shift=0.1, size=24, width=6)
     sites = sievelab.evaluate(X, y, sites=site, **QUICK)._analysis.sites
-    assert (panel := sites.choose()).size <= 2
+    panel = sites.choose()
+    assert panel.size <= 2
     for row in sites.results.rows[panel]:
         row["risk"] = 0.2
     assert replace(sites).choose().size > panel.size
