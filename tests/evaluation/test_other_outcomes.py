@@ -210,7 +210,7 @@ def test_a_missing_event_in_a_structured_array_leaves_its_sample_out():
 
 
 def test_the_answer_explains_what_its_figures_seem_to_contradict():
-    options = {"methods": ["none"], "splits": 10, "progress": False}
+    options = {"methods": ["none"], "splits": 14, "progress": False}
     found = sievelab.evaluate(table("survival", 0.8), **OPTIONS["survival"], **options).answer
     assert found["selection"] == "cannot_tell" and found["gain"]["low"] > 0 and "Brier" in found["findings"][1]
     assert found["model"]["size"] == 1 and "--size 2" in " ".join(found["findings"])
