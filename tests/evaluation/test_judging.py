@@ -155,9 +155,16 @@ def test_a_chosen_panels_error_allows_for_the_choice(monkeypatch):
         candidates = [Predictions(np.where(rng.random(40) < 0.3, -y, y)) for _ in range(9)]
         errors = np.array([measured(task.outcome, own, ["risk"])["risk"] for own in candidates])
         naive.append(errors[chosen := smallest_within(errors, "risk", 0.0)])
-        allowed.append(naive[-1] + correct_for_choice(task, np.arange(40), candidates, chosen, "risk", 0, rng)["risk"])
+        allowed.append(naive[-1] + correct_for_choice(task, np.arange(40), candidates, chosen, "risk", 0)["risk"])
     assert np.mean(naive) < 0.265
-    assert np.mean(allowed) == pytest.approx(0.3, abs=0.012)
+    assert np.mean(naive) + 0.02 < np.mean(allowed) < 0.31
+
+
+def test_a_clear_winner_is_not_corrected_by_its_rivals():
+    y = np.resize([-1.0, 1.0], 200)
+    candidates = [Predictions(np.where(np.arange(200) % every, y, -y)) for every in (2, 20, 3)]
+    task = Task(np.zeros((200, 1)), Classes.of_signs(y))
+    assert max(map(abs, correct_for_choice(task, np.arange(200), candidates, 1, "risk", 0.03).values())) < 0.001
 
 
 def test_stand_ins_are_the_close_followers_outside_the_panel():

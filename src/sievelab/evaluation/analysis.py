@@ -30,7 +30,6 @@ from sievelab.pipeline.preprocessing import Steps
 from sievelab.pipeline.step import Preparation
 from sievelab.reporting.style import method_order
 from sievelab.resampling.measures import PrimaryMeasures, measures_of, primary_measures
-from sievelab.resampling.seeds import generator
 from sievelab.stats.diagnostic import predictive_values
 from sievelab.stats.intervals import Estimate
 from sievelab.stats.stability import TOPS
@@ -184,8 +183,7 @@ class Analysis:
         candidates = [self.sites.choose()] if self.sites else candidates
         if candidates[-1] in self.failures:
             return None
-        rng = generator(plan.seed, "choice")
-        return recommend(self.results, self.judge, {key: self.scores[key] for key in candidates}, rng)
+        return recommend(self.results, self.judge, {key: self.scores[key] for key in candidates})
 
     @cached_property
     def model(self) -> LockedModel | None:

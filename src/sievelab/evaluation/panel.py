@@ -1,14 +1,15 @@
 """Choosing the size of a panel, and what that choice does to its estimated performance."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 import pandas as pd
-from numpy.random import Generator
 
 from sievelab.arrays import Indices, Matrix, Vector, columns
 from sievelab.methods.standardize import standardize
 from sievelab.resampling.measures import MEASURES, measured, measures_of
+from sievelab.resampling.performance import bootstrap
 from sievelab.task.predictions import Predictions
 from sievelab.task.task import Task
 
@@ -23,23 +24,27 @@ def smallest_within(values: Vector, name: str, margin: float) -> int:
 
 
 def correct_for_choice(
-    task: Task, rows: Indices, candidates: Sequence[Predictions], chosen: int, name: str, margin: float, rng: Generator
+    task: Task, rows: Indices, candidates: Sequence[Predictions], chosen: int, name: str, margin: float
 ) -> dict[str, float]:
     """What to add to each measure of the candidate that `smallest_within` chose, to take out the luck of the choice.
 
-    The candidates predict the same held-out `rows`. The choice is made again on bootstrap samples of the units, and
-    judged on the units left out (Tsamardinos, Greasidou and Borboudakis 2018).
+    The candidates predict the same held-out `rows`. The choice is made again on bootstrap samples of the units. Its
+    luck is how much better the winner does there than on all the rows (Efron 1983), beyond what the chosen one does.
     """
-    unit, y, judged = np.unique(task.units[rows], return_inverse=True)[1], task.outcome.take(rows), []
-    for _ in range(RESAMPLES):
-        times = np.bincount(rng.integers(unit.max() + 1, size=unit.max() + 1), minlength=unit.max() + 1)[unit]
-        drawn, left = np.repeat(np.arange(rows.size), times), np.flatnonzero(times == 0)
-        if left.size:
-            seen = y.take(drawn)
-            values = np.array([measures_of(y)[name].of(seen, candidate.take(drawn)) for candidate in candidates], float)
-            judged.append(measured(y.take(left), candidates[smallest_within(values, name, margin)].take(left)))
-    naive = pd.Series(measured(y, candidates[chosen]), dtype=float)
-    return (pd.DataFrame(judged, dtype=float).mean() - naive).dropna().to_dict()
+    y, unit = task.outcome.take(rows), np.unique(task.units[rows], return_inverse=True)[1]
+    overall = cache(lambda place: pd.Series(measured(y, candidates[place]), dtype=float))
+    luck = overall(chosen) * 0
+    for drawn in bootstrap(unit, RESAMPLES):
+        seen, predictions = y.take(drawn), [candidate.take(drawn) for candidate in candidates]
+        winner = smallest_within(
+            np.array([measures_of(y)[name].of(seen, own) for own in predictions], float), name, margin
+        )
+        for place, sign in ((winner, 1), (chosen, -1)) if winner != chosen else ():
+            luck += sign * (pd.Series(measured(seen, predictions[place]), dtype=float) - overall(place)).fillna(0)
+    return {
+        name: (min if MEASURES[name].better == "above" else max)(-total / RESAMPLES, 0.0)
+        for name, total in luck.dropna().items()
+    }
 
 
 def stand_ins(values: Matrix, members: Indices) -> list[list[tuple[int, float]]]:

@@ -33,16 +33,14 @@ class Recommendation:
     """By column, best first: each member's weight, how often it was chosen, and what could stand in for it."""
 
 
-def recommend(
-    results: Results, judge: Judge, candidates: Mapping[Key, Scores], rng: np.random.Generator
-) -> Recommendation:
+def recommend(results: Results, judge: Judge, candidates: Mapping[Key, Scores]) -> Recommendation:
     """The first of the candidates that is within the margin of the last."""
     plan, task, told = results.plan, results.task.own(), judge.yardstick.told
     chosen = smallest_within(np.array([np.nanmean(own[told]) for own in candidates.values()]), told, judge.margin)
     key, corrections = list(candidates)[chosen], {}
     if len(candidates) > 1:
         (rows, *_), predictions = zip(*(pooled(results.fits[key]) for key in candidates), strict=True)
-        corrections = correct_for_choice(results.task, rows, predictions, chosen, told, judge.margin, rng)
+        corrections = correct_for_choice(results.task, rows, predictions, chosen, told, judge.margin)
     performance = {
         name: _corrected(name, plain, corrections.get(name, 0.0))
         for name in candidates[key]
