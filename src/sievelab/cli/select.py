@@ -52,7 +52,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     if not arguments.method:
-        raise SievelabError(f"select needs --method: {', '.join(BUILT_IN)}, or one from --configfile.")
+        raise SievelabError(
+            "select needs --method. For the features that differ, give --method moderated, and for a panel,"
+            f" --method forward --size N. It knows {', '.join(BUILT_IN)}, and those from --configfile."
+        )
     inputs = Inputs.of(data_files(arguments), {}, given(arguments, *OPTIONS), OPTIONS)
     fitting = Fitting(inputs, inputs.plan.reference)
     check_table(arguments, inputs.paths, lambda header: bool(re.match(DESCRIPTIONS, ",".join(header))))

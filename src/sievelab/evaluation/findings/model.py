@@ -46,7 +46,7 @@ def on_model(analysis: Analysis) -> Finding | None:
         return None
     within = f"within {100 * margin:g} percentage points" if MEASURES[name].percent else f"within {margin:g}"
     if analysis.finder and analysis.finder != ADAPTIVE and not chosen.size:
-        advice = f"Give sievelab predict FILE --learner {analysis.finder.learner}."
+        advice = f"Give sievelab predict this table, with --learner {analysis.finder.learner} and --unlabeled FILE."
         detail = f"The model file holds adaptive, which was not shown to beat a guess. {advice}"
         headline = "Do not predict with the delivered model."
         return Finding(headline, detail, "model", f"{headline} {advice}")

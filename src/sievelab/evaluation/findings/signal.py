@@ -9,7 +9,7 @@ from sievelab.evaluation.findings import (
     measure_noun,
     told_level,
 )
-from sievelab.evaluation.judging import ENOUGH
+from sievelab.evaluation.judging import ENOUGH, LEAST_SKILL
 from sievelab.evaluation.plan import ADAPTIVE, RIDGE, Key
 from sievelab.evaluation.validation.words import on_samples_to_tell
 from sievelab.pipeline.status import FAILED
@@ -55,10 +55,11 @@ def _judge_signal(analysis: Analysis) -> Finding:
         advice = "If the unequal classes matter alike, add --class-weight balanced."
         detail += f" The balanced error is {told_level(analysis, key, 'balanced_error')}. {advice}"
     claim, detail = y.words.claim, detail + _on_other_learners(analysis, key)
+    if analysis.signal == "yes" and key != ADAPTIVE:
+        brief = f"That model's {MEASURES[name].noun} is {told_level(analysis, key, name)}."
+        return Finding(f"{claim.capitalize()}, but by another kind of model.", detail, brief=brief)
     if analysis.signal == "yes":
-        return Finding(
-            f"{claim.capitalize()}{', but by another kind of model' * (key != ADAPTIVE)}.", detail, brief=advice
-        )
+        return Finding(f"{claim.capitalize()}.", detail, brief=advice)
     absence = ["That there is nothing to find: a weak or complex signal may need more samples than these."]
     if min(account.units) < ENOUGH:
         unit = y.words.evidence or ("groups" if analysis.results.task.groups else "samples")
@@ -67,10 +68,15 @@ def _judge_signal(analysis: Analysis) -> Finding:
         return Finding(
             "Too few samples for a trustworthy answer.", f"{detail} {needed}", brief=needed, cautions=absence
         )
-    useless = "The models that were tried do no better than guessing."
-    headline = useless if analysis.signal == "no" else f"Cannot tell whether {claim}."
-    level = judge.level(name, analysis.scores[ADAPTIVE])
-    more = on_samples_to_tell(name, level, sum(account.samples)) * (analysis.signal != "no")
+    if analysis.signal == "no":
+        headline = "The models that were tried do no better than guessing."
+        more = (
+            f"Their predictions remove under {LEAST_SKILL:.0%} of a guess's {MEASURES[judge.yardstick.proper].noun}."
+            " That does not rule out a weak signal, or an interaction between features."
+        )
+    else:
+        headline = f"Cannot tell whether {claim}."
+        more = on_samples_to_tell(name, judge.level(name, analysis.scores[ADAPTIVE]), sum(account.samples))
     return Finding(headline, " ".join(filter(None, [detail, more, _on_limits(analysis)])), brief=more, cautions=absence)
 
 
