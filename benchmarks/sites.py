@@ -76,12 +76,12 @@ def simulated_rows() -> Iterator[dict[str, Any]]:
             risk = rng.normal(np.linspace(-0.7, 0.7, count)[site])
             X = rng.normal(size=(site.size, FEATURES)) + rng.normal(size=(count, FEATURES))[site]
             X[:, :TRUE] += effect * np.outer(risk, (-1) ** np.arange(TRUE))
-            outcome: dict[str, Any] = {
+            outcomes: dict[str, dict[str, Any]] = {
                 "classes": {"y": risk > 0},
                 "continuous": {"y": risk, "outcome": "continuous"},
                 "survival": {"time": np.exp(-risk), "event": rng.random(site.size) < 0.7},
-            }[kind]
-            result = sievelab.evaluate(X, **outcome, sites=site, size=3, splits=2, **QUIET)
+            }
+            result = sievelab.evaluate(X, **outcomes[kind], sites=site, size=3, splits=2, **QUIET)
             true = result.tables["differences"]["feature"].str[1:].astype(int) < TRUE * bool(effect)
             found.update({result.answer["signal"]: 1, "false_share": (~true).sum() / max(true.size, 1)})
             found["found"] += true.sum() / TRUE
@@ -99,7 +99,7 @@ def stop_rows() -> Iterator[dict[str, Any]]:
         tested = holdout(task, 0.3, rng)
         training, new = task.take(np.flatnonzero(~tested)), task.take(np.flatnonzero(tested))
         order, strata = rng.permutation(tested.sum()), new.outcome.strata
-        parts = {
+        parts: dict[str, Any] = {
             "all": [order],
             "one class": [np.flatnonzero(strata == code) for code in np.unique(strata)],
             "five": np.array_split(order, max(order.size // 5, 1))[:4],

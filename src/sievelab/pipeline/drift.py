@@ -177,7 +177,7 @@ class Reference:
             far = np.linalg.norm(effects) > SHIFT or np.count_nonzero(effects) > max(x.size / 4, 2)
             lesser = np.abs(x - np.clip(x, self.minimum, self.maximum)) * influence
             mostly = np.count_nonzero(lesser) > max(x.size / 2, 3)
-            astray += np.count_nonzero(effects) > max(x.size / 2, 1) or (mostly and x.size >= MANY)
+            astray += bool(np.count_nonzero(effects) > max(x.size / 2, 1) or (mostly and x.size >= MANY))
             if not far and mostly:
                 effects, far = lesser, True
             if far:

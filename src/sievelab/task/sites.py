@@ -30,7 +30,7 @@ def align_sites(X: Matrix, sites: Indices) -> tuple[Matrix, float]:
     A site has one factor for all its features, unless it is too small to tell its own spread.
     """
     X, freedom = centre_within(X, sites), np.bincount(sites) - 1
-    squares = np.bincount(sites, np.square(X).sum(axis=1)) / max(np.count_nonzero(X.any(axis=0)), 1)
+    squares = np.bincount(sites, np.square(X).sum(axis=1)) / max(int(X.any(axis=0).sum()), 1)
     if (pooled := squares.sum() / max(freedom.sum(), 1)) < 1e-20:
         return np.zeros_like(X), 1.0
     variances = np.where((freedom >= FEWEST_TO_SCALE) & (squares > 1e-20), squares / np.maximum(freedom, 1), pooled)

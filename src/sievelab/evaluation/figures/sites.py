@@ -1,5 +1,7 @@
 """The held-out sites, side by side."""
 
+from typing import Any
+
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
@@ -32,7 +34,7 @@ def by_site(analysis: Analysis, panel: Axes) -> pd.DataFrame | None:
                 (entries[way],) = panel.plot(estimate.value, y, "os"[number], color=colour(number), markersize=3.5)
                 numbers.append({"site": label, "scored": way, **estimate.columns(name)})
         if name not in both[0]:
-            look = {"transform": panel.get_yaxis_transform(), "color": GREY, "fontsize": 6}
+            look: dict[str, Any] = {"transform": panel.get_yaxis_transform(), "color": GREY, "fontsize": 6}
             panel.text(0.5, place, "not defined here", ha="center", va="center", **look)
     if in_splits := analysis.recommendation.performance.get(name):
         entries["Random splits"] = panel.axvline(in_splits.value, color=GREY, linewidth=0.8, linestyle="--")
