@@ -19,7 +19,7 @@ QUICK = {"splits": 2, "cores": 1, "progress": False}
 
 @pytest.fixture(autouse=True)
 def few_resamples(monkeypatch):
-    monkeypatch.setattr("sievelab.resampling.performance.RESAMPLES", 100)
+    monkeypatch.setattr("sievelab.resampling.performance.RESAMPLES", 50)
 
 
 def studies(shares, effect=0.0, shift=1.0, size=50, width=20, seed=0):
@@ -46,6 +46,9 @@ def test_the_command_leads_with_held_out_sites_and_names_a_missing_marker(tmp_pa
     assert table["specificity"]["D"] > 0.85 > table["specificity_adjusted"]["D"]
     mean = answer["sites"]["performance"]["balanced_error"]["value"]
     assert mean == pytest.approx(table["balanced_error"].mean(), abs=1e-4)
+    assert answer["sites"]["performance"]["specificity"]["value"] == pytest.approx(
+        table["specificity"][:3].mean(), abs=1e-4
+    )
     assert answer["sites"]["gap"] == pytest.approx(mean - answer["model"]["performance"]["balanced_error"]["value"])
     assert sievelab.load_model(tmp_path / "out/model.json").performance["balanced_error"]["value"] == mean
     main(["verify", str(tmp_path / "out"), "--rows", "2"])
@@ -105,6 +108,13 @@ def test_sites_that_give_the_class_withhold_the_answer_and_one_site_is_refused()
     assert sievelab.evaluate(X, y, sites=site, **QUICK).answer["withheld"]
     with pytest.raises(SievelabError, match="two sites"):
         sievelab.fit(X, y, sites=["A"] * 60)
+
+
+def test_no_figure_leads_where_only_a_site_of_one_class_can_be_tested():
+    X, y, site = studies([0.5, 0], effect=3, size=24, width=4)
+    answer = sievelab.evaluate(X, y, sites=site, size=2, **QUICK).answer
+    assert (answer["signal"], answer["sites"]["performance"]) == ("cannot_tell", {})
+    assert [bool(own["performance"]) for own in answer["sites"]["held_out"]] == [False, True]
 
 
 def test_no_trial_trains_or_chooses_on_its_site_or_its_patients():

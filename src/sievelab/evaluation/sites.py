@@ -119,17 +119,22 @@ class Sites:
         ]
 
     @cached_property
+    def counted(self) -> list[HeldOutSite]:
+        """Those in which the outcome varies, so that every mean is over the same sites."""
+        return [own for own in self.held_out if self.primary.signal in own.performance]
+
+    @cached_property
     def performance(self) -> Performance:
-        return summarise([own.performance for own in self.held_out], [own.samples for own in self.held_out])
+        return summarise([own.performance for own in self.counted], [own.samples for own in self.counted])
 
     @cached_property
     def adjusted(self) -> Performance:
-        return summarise([own.adjusted for own in self.held_out], [own.samples for own in self.held_out])
+        return summarise([own.adjusted for own in self.counted], [own.samples for own in self.counted])
 
     @property
     def measure(self) -> str | None:
         """That in which the answer is told or, if no site has it, another."""
-        return next((x for x in (self.primary.told, self.primary.signal, *MEASURES) if x in self.performance), None)
+        return next((x for x in (self.primary.told, self.primary.signal) if x in self.performance), None)
 
     def table(self) -> pd.DataFrame:
         rows = []
