@@ -42,7 +42,10 @@ def on_levels(analysis: Analysis) -> Finding | None:
     for own in found:
         levels = f"Within the {own.levels} levels of {own.column!r}"
         if own.within is None:
-            sentences.append(f"{levels} the {what} hardly varies, so none of the signal can be shown to hold there.")
+            sentences.append(
+                f"{levels} the {what} hardly varies. So that column is either another name for the {what}, as a stage"
+                " is, and the answer stands; or it is a batch, which may explain the signal. The data cannot tell."
+            )
             continue
         measure = MEASURES[own.measure]
         left = "so signal is left" if direction(own.within, measure.chance or 0) == "above" else "which could be chance"
