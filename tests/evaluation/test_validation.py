@@ -130,6 +130,16 @@ def test_an_evaluation_s_folder_is_refused_and_keeps_its_model_even_by_force(eva
     assert sievelab.load_model(tmp_path / "model.json").validation["samples"] == 99
 
 
+def test_the_training_file_is_no_evidence(tmp_path):
+    X, y = draw(60, 0)
+    X.assign(state=y).to_csv(file := tmp_path / "training.csv", index_label="id")
+    model = sievelab.fit(file, "state", size=2)
+    answer = sievelab.validate(model, file).answer
+    assert (answer["seen_before"], answer["signal"]) == (True, "cannot_tell")
+    with pytest.raises(SievelabError, match="no independent test"):
+        sievelab.validate(model, file, recalibrate=True)
+
+
 @pytest.mark.parametrize("kind", ["continuous", "survival", "multiclass"])
 def test_other_outcomes_are_validated_and_recalibrated(kind):
     def cohort(samples, seed, shift=0.0):

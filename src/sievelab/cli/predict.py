@@ -89,7 +89,9 @@ def run(arguments: argparse.Namespace) -> None:
     table = prediction_table(model, new.sample_ids, scored, _horizon(model, arguments.horizon, scored))
     check_table(arguments, (), lambda header: _without_classes(header) == _without_classes(table))
     write_csv(table, arguments.out)
-    for note in scored.notes:
+    local = model.provenance.get("recalibrated")
+    recalibrated = [f"The model was recalibrated on {local['data']}, and is for samples like those."] if local else []
+    for note in (*scored.notes, *model.operating_point.describe(), *recalibrated):
         say(note)
     if any(was_trained_on(model, path) for path in name_files(arguments.unlabeled).values()):
         scored.warnings.append("The model was trained on this very file, so its predictions look better than they are.")

@@ -55,5 +55,7 @@ class OutcomeOptions(_Gathered):
         """The rows that have an outcome, that outcome, and notes. For a cohort, `like` is the training outcome."""
         found = self.outcome_type.read(dataset, self, like)
         if found.doubt:
-            raise SievelabError(f"{found.doubt} Spell them alike, or keep some with --classes A,B.")
+            raise SievelabError(
+                f"{found.doubt} Spell them alike{', or keep some with --classes A,B' * bool(found.rows.size)}."
+            )
         return found.rows, found.outcome, list(found.notes)

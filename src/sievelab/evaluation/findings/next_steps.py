@@ -23,7 +23,9 @@ def on_operating_point(analysis: Analysis) -> Finding | None:
 def on_prevalence(analysis: Analysis) -> Finding | None:
     """By the cohort, if there is one."""
     measures = analysis.validation.measures if analysis.validation else analysis.operating_point
-    return words.on_predictive_values(measures, analysis.results.plan.options.prevalence)
+    return words.on_predictive_values(
+        measures, analysis.results.plan.options.prevalence, "the cohort" if analysis.validation else "the random splits"
+    )
 
 
 def on_learning(analysis: Analysis) -> Finding | None:
@@ -43,4 +45,4 @@ def on_learning(analysis: Analysis) -> Finding | None:
 
 
 def on_study_size(analysis: Analysis) -> Finding | None:
-    return words.on_study_size(analysis.study_size)
+    return words.on_study_size(analysis.study_size, bool(analysis.validation))

@@ -18,6 +18,7 @@ from sievelab.errors import printable
 from sievelab.evaluation.answer import plain
 from sievelab.evaluation.findings import Finding
 from sievelab.evaluation.folder import publishing
+from sievelab.evaluation.judging import ENOUGH
 from sievelab.evaluation.options import LabelFile, Planning, Replacing
 from sievelab.evaluation.settings import check_options, part_of
 from sievelab.evaluation.summary import fill
@@ -26,6 +27,7 @@ from sievelab.evaluation.validation.reading import read_cohort
 from sievelab.evaluation.validation.recalibration import recalibrate
 from sievelab.evaluation.validation.study_size import size_study
 from sievelab.evaluation.validation.validation import Validation
+from sievelab.names import listing
 from sievelab.options import option
 from sievelab.pipeline.model_file import LockedModel, load_model
 from sievelab.pipeline.model_format import check_model_path
@@ -142,23 +144,25 @@ class Validated:
 
     @cached_property
     def _findings(self) -> list[Finding]:
-        own = self._validation
-        found = [
-            words.on_verdict(own),
-            words.on_predictive_values(own.measures, own.prevalence),
-            words.on_subgroups(own),
-        ]
-        found.append(self._recalibration and words.on_recalibration(own, self._recalibration.measures))
-        return list(
-            filter(
-                None, [*found, words.on_study_size(self._needs) if own.signal == "yes" and not own.shortfalls else None]
-            )
-        )
+        own, new = self._validation, self._recalibration
+        if own.cohort.warnings:
+            return [words.on_verdict(own)]
+        found = [words.on_verdict(own, bool(new)), words.on_subgroups(own)]
+        if not found[1] and len(own.subgroups):
+            by = f"No subgroup by {listing(own.subgroups['column'].unique())} is shown to be ranked worse."
+            found.append(Finding(by, "Small subgroups can hide a difference."))
+        if own.fewest >= ENOUGH:
+            found.append(words.on_predictive_values(own.measures, own.prevalence, "this cohort"))
+        if new:
+            found.append(words.on_recalibration(own, new.measures))
+        if own.signal == "yes" and not own.shortfalls:
+            found.append(words.on_study_size(self._needs, further=True))
+        return list(filter(None, found))
 
     @property
     def _warnings(self) -> list[str]:
         """But for those that the verdict tells in full."""
-        found = [*self._validation.cohort.warnings, *self._validation.scored.warnings]
+        found = self._validation.scored.warnings
         return [text for text in dict.fromkeys(found) if text[1:-1] not in self._findings[0].brief]
 
     def _answer(self) -> dict[str, Any]:
@@ -225,4 +229,5 @@ class Validated:
         lines += [
             f"  {words.label_of(name):<28}{words.tell(name, own)}" for name, own in self._validation.measures.items()
         ]
+        lines += filter(None, [words.list_expected(self._validation)])
         return printable("\n".join([*lines, "", *(fill("-", own.headline, own.brief) for own in others)]))

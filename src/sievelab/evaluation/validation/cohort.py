@@ -30,6 +30,7 @@ class Cohort:
     batches: Sequence[str] | None = None
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    """Why it is no independent test, if it is known not to be."""
 
 
 def find_subgroups(data: Dataset, rows: Indices, task: Task, named: Sequence[str] = ()) -> dict[str, np.ndarray]:

@@ -118,7 +118,8 @@ class Validation:
     @property
     def signal(self) -> str:
         """Whether it ranks these samples better than chance. It is `no` where more than a slight skill is ruled out."""
-        if self.fewest < self.fewest_to_judge or not (own := self.measures.get(self.signal_measure)):
+        too_few = self.fewest < self.fewest_to_judge
+        if too_few or self.cohort.warnings or not (own := self.measures.get(self.signal_measure)):
             return "cannot_tell"
         chance = MEASURES[self.signal_measure].chance or 0
         if direction(own, chance) == "above":
@@ -234,6 +235,7 @@ class Validation:
             "samples_by_class": self.counts.sum(axis="columns").to_dict(),
             "groups": self.independent,
             "adjusted": self.adjust,
+            "seen_before": bool(self.cohort.warnings),
             **{name: asdict(own) for name, own in self.measures.items()},
             "signal": self.signal,
             "falls_short": [*self.shortfalls, *self.miscalibrated],

@@ -41,7 +41,11 @@ def tell(name: str, estimate: Estimate) -> str:
     >>> tell("ppv", Estimate(0.5, 0.4, 0.6)), tell("calibration_slope", Estimate(0.5, -0.1, 1.1))
     ('50% (40% to 60%)', '0.50 (−0.10 to 1.10)')
     """
-    plain = [number(bound, ".0%" if name in ("ppv", "npv") else ".2f") for bound in vars(estimate).values()]
+    bounds = vars(estimate).values()
+    share = (
+        ".1%" if any(0.99 < bound < 1 or 0 < bound < 0.01 for bound in bounds) else ".0%"
+    )  # Nearly sure is not sure.
+    plain = [number(bound, share if name in ("ppv", "npv") else ".2f") for bound in bounds]
     value, low, high = told_bounds(name, estimate, 0) if name in MEASURES else plain
     return value if pd.isna(estimate.low) else f"{value} ({low} to {high})"
 
@@ -74,6 +78,12 @@ def list_figures(validation: Validation) -> str:
     return f"With 95% intervals: {figures}." * bool(names)
 
 
+def list_expected(validation: Validation) -> str:
+    names = [x for x in (validation.signal_measure, "sensitivity", "specificity", "r2") if x in validation.expected]
+    figures = ", ".join(f"{noun_of(name)} {tell(name, validation.expected[name]).partition(' ')[0]}" for name in names)
+    return f"Expected beforehand: {figures}." * bool(names)
+
+
 def describe_methods(validation: Validation) -> str:
     intervals = (
         "Rates have Wilson's 95% intervals, the AUC DeLong's where that is sound, and other measures the bootstrap's."
@@ -96,8 +106,10 @@ def leading_figure(validation: Validation) -> str:
     return "cohort_calibration" if validation.miscalibrated and validation.risks else "cohort"
 
 
-def on_verdict(validation: Validation) -> Finding:
+def on_verdict(validation: Validation, recalibrated: bool = False) -> Finding:
     """The brief has the failures, and then what sets these samples apart."""
+    if seen := validation.cohort.warnings:
+        return Finding(seen[0], list_figures(validation), "verdict")
     measures = validation.measures
     worse = [
         f"Its {noun_of(name)} is {tell(name, measures[name])}, where"
@@ -113,11 +125,16 @@ def on_verdict(validation: Validation) -> Finding:
         verdict = "the model falls short"
     elif validation.miscalibrated and validation.signal == "yes":
         verdict = "the model ranks the samples better than chance, but its predictions are off"
+        rates = [f"a {x} of {tell(x, measures[x])}" for x in ("sensitivity", "specificity") if x in measures]
+        worse = [f"It has {' and '.join(rates)}."] * bool(rates)
     failures, doubts = [*worse, *_on_calibration(validation), _on_doubt(validation)], validation.scored.doubts
     failed = worse or validation.miscalibrated or validation.signal == "no"
     cause = f"{'A likely cause:' if failed else 'But'} {'; and '.join(map(shorten_doubt, doubts))}."
     mending = "To fit its scale to these samples, use validate --recalibrate."
-    advice = [_on_adjusting(validation), mending * bool(validation.miscalibrated and validation.signal == "yes")]
+    mendable = bool(validation.miscalibrated and validation.signal == "yes")
+    advice = [_on_adjusting(validation), mending * (mendable and not recalibrated)]
+    if any(advice) and validation.markers["far_more_missing"].any():
+        advice.append("Neither --adjust nor --recalibrate brings back what was not measured.")
     brief = " ".join(filter(None, [*failures, cause * bool(doubts), *advice]))
     detail = " ".join(filter(None, [list_figures(validation), *failures, *doubts, *advice]))
     return Finding(f"On the independent cohort {verdict}.", detail, "verdict", brief)
@@ -133,10 +150,12 @@ def _on_adjusting(validation: Validation) -> str:
     except SievelabError:  # A batch is too small.
         return ""
     before, after = (measured(y, own, [name])[name] for own in (validation.given, adjusted))
-    if before is None or after is None or before == after:
+    if before is None or after is None:
+        return ""
+    if (before - after if MEASURES[name].better == "below" else after - before) < 0.01:
         return ""
     now, then = (tell(name, Estimate(value, math.nan, math.nan)) for value in (before, after))
-    return f"With --adjust, the {noun_of(name)} would go from {now} to {then}."
+    return f"With --adjust, which assumes the training mix of outcomes, the {noun_of(name)} would be {then}, not {now}."
 
 
 def _on_calibration(validation: Validation) -> list[str]:
@@ -146,7 +165,8 @@ def _on_calibration(validation: Validation) -> list[str]:
     if "calibration_intercept" in off and validation.mean_outcome:
         what, form = ("risk", ".0%") if validation.risks else ("value", ".4g")
         predicted, observed = (number(mean, form) for mean in validation.mean_outcome)
-        sentences.append(f"It predicts a mean {what} of {predicted} where {observed} is observed.")
+        subject = "Moved to this cohort's share of positives, it" if validation.prevalence else "It"
+        sentences.append(f"{subject} predicts a mean {what} of {predicted} where {observed} is observed.")
     if "calibration_slope" in off and validation.signal == "yes":
         slope = validation.measures["calibration_slope"]
         how = "extreme" if slope.value < 1 else "timid"
@@ -163,7 +183,8 @@ def _on_doubt(validation: Validation) -> str:
     if validation.signal != "cannot_tell":
         return ""
     if validation.fewest < validation.fewest_to_judge or name not in validation.measures:
-        each = f"{y.words.evidence or 'samples'}{' of each class' * bool(y.names)}"
+        unit = "groups (such as patients)" if validation.independent < validation.kept.size else "samples"
+        each = f"{y.words.evidence or unit}{' of each class' * bool(y.names)}"
         return f"That takes at least {validation.fewest_to_judge} independent {each}, not {validation.fewest}."
     return on_samples_to_tell(name, validation.measures[name], validation.kept.size)
 
@@ -210,22 +231,24 @@ def on_recalibration(validation: Validation, measures: Mapping[str, Estimate]) -
     return Finding("The model was recalibrated on this cohort.", text, brief=text)
 
 
-def on_predictive_values(measures: Mapping[str, Estimate], prevalence: float | None) -> Finding | None:
+def on_predictive_values(measures: Mapping[str, Estimate], prevalence: float | None, source: str) -> Finding | None:
     if not (prevalence and {"ppv", "npv"} <= measures.keys()):
         return None
     headline = (
         f"Where the prevalence is {100 * prevalence:g}%, a positive result is right {tell('ppv', measures['ppv'])}"
         f" of the time, and a negative one {tell('npv', measures['npv'])}."
     )
-    return Finding(headline, "That assumes the same sensitivity and specificity in that population.")
+    assumption = f"That assumes the sensitivity and specificity of {source}."
+    return Finding(headline, assumption, brief=assumption)
 
 
-def on_study_size(needs: Mapping[str, Need]) -> Finding | None:
+def on_study_size(needs: Mapping[str, Need], further: bool = False) -> Finding | None:
     if not needs:
         return None
     (name, first), most = next(iter(needs.items())), max(own.samples for own in needs.values())
     headline = (
-        f"A validation needs about {first.samples:,} samples to give the {noun_of(name)} to ±{first.half_width:g}"
+        f"A {'further ' * further}validation needs about {first.samples:,} samples"
+        f" to give the {noun_of(name)} to ±{first.half_width:g}"
     )
     headline += f", and {most:,} to judge the model in full." if most > first.samples else "."
     return Finding(headline, "That is for independent samples with this mix of outcomes, if it does as well.")
