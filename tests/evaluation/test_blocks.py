@@ -66,9 +66,11 @@ def test_two_blocks_that_are_both_needed_add_to_each_other_and_to_a_covariate(ou
 
 
 def test_a_panel_takes_one_of_two_assays_that_say_the_same():
-    tables, y = draw(80, 3, one=1.5, other=1.5)
-    assert len(sievelab.fit(tables, y, size=4).blocks) == 1
+    tables, y = draw(80, 3, one=1, other=0)
+    tables["other"] = tables["one"] + 0.1 * tables["other"]
+    assert len(sievelab.fit(tables, y, size=2).blocks) == 1
     assert sievelab.fit(tables, y).blocks == ("one", "other")
+    assert sievelab.fit(*draw(200, 3, one=0.6, other=0.6), size=4).blocks == ("one", "other")
 
 
 @pytest.mark.parametrize(
@@ -99,11 +101,17 @@ def test_a_model_asks_only_for_its_block_and_tells_namesakes_apart(evaluated, tm
         main([*command, noise])
 
 
-def test_a_new_sample_that_lacks_a_block_is_average_in_it():
+def test_a_new_sample_that_lacks_a_block_is_average_in_it_and_marked(tmp_path):
     tables, y = draw(60, 6, a=1, b=1)
     model = sievelab.fit(tables, y, impute={"b": "detection_limit"}, normalize="none")
-    with pytest.warns(UserWarning, match="'s6_0', 's6_1': without usable values of b"):
+    with pytest.warns(UserWarning, match="'b' for 2 of 60 samples"):
         lacking = model.predict_proba({"a": tables["a"], "b": tables["b"].iloc[:1:-1]})
+    model.save(file := tmp_path / "model.json")
+    files = write(tmp_path, {"a": tables["a"], "b": tables["b"].iloc[2:]})
+    main(["predict", "--model", str(file), "--unlabeled", *files, "--out", str(tmp_path / "out.csv")])
+    assert pd.read_csv(tmp_path / "out.csv")["lacks"].fillna("").tolist() == ["b"] * 2 + [""] * 58
+    cases_lack = sievelab.validate(model, {"a": tables["a"], "b": tables["b"][y == "control"]}, y).answer
+    assert any("control: 0, ill: 30" in own["message"] for own in cases_lack["warnings"])
     tables["b"].iloc[:2] = tables["b"].mean()
     assert lacking == pytest.approx(model.predict_proba(tables))
 

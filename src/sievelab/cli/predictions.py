@@ -27,6 +27,8 @@ def prediction_table(model: LockedModel, samples: Sequence[str], scored: Scored,
         frame["high_risk"] = np.where(scored.predictions.decisions > 0, "yes", "no")
     frame = frame.reindex(range(len(samples)))
     frame.insert(0, "sample", list(samples))
+    if len(scored.lacks) > 1:
+        frame["lacks"] = ["; ".join(name for name, own in scored.lacks.items() if own[row]) for row in frame.index]
     return frame
 
 

@@ -152,9 +152,9 @@ def _read_like(paths: Mapping[str, Path], like: Dataset, read: Callable[[Path, s
         if faults and not any(counts):
             raise faults[0]
         if not any(counts) or counts.count(max(counts)) > 1:
-            cause = "several files have" if any(counts) else "no file that could be it has"
+            doubt = ", and several files have those" * any(counts)
             raise SievelabError(
-                f"The block {block!r} is needed, and {cause} its features ({listing(own.feature_names, 3)})."
+                f"The model needs {block!r}, with the features {listing(own.feature_names, 3)}{doubt}."
                 f" Give its file as {block}=FILE."
             )
         parts[block] = found[counts.index(max(counts))]

@@ -5,25 +5,44 @@ from dataclasses import replace
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from sievelab.arrays import Matrix
 from sievelab.evaluation.panel import smallest_within
 from sievelab.evaluation.plan import Plan, only_blocks
+from sievelab.names import listing
 from sievelab.pipeline.spec import PipelineSpec
 from sievelab.resampling import task_scoring
 from sievelab.resampling.arms import Arm
-from sievelab.resampling.measures import primary_measures
+from sievelab.resampling.measures import MEASURES, primary_measures
 from sievelab.resampling.resample import resample
+from sievelab.stats.intervals import overlap_interval
+from sievelab.stats.verdict import direction
 from sievelab.task.task import Task
 
 SPLITS = 25
 
 
-def with_fewest_blocks(spec: PipelineSpec, plan: Plan, task: Task) -> PipelineSpec:
-    plan = replace(plan, task=task)
-    specs = [*(only_blocks(spec, own) for own, width in plan.subsets.items() if width >= spec.size_rule), spec]
-    told = primary_measures(task.outcome, plan.source.target.class_weight is not None).told
+def with_fewest_blocks(spec: PipelineSpec, plan: Plan, task: Task) -> tuple[PipelineSpec, list[str]]:
+    """With a note if an assay is left out. One stays if the full model's proper score is shown to need it."""
+    plan, share = replace(plan, task=task), plan.options.test_fraction
+    primary = primary_measures(task.outcome, plan.source.target.class_weight is not None)
+    full = plan.pipeline("none", "adaptive", "cv", plan.predictors)
+    without = [only_blocks(full, [other for other in task.blocks if other != name]) for name in task.blocks]
+    *losses, least = _score_splits([*without, full], plan, primary.proper)
+    gains = (overlap_interval(loss - least, share / (1 - share), 0.9) for loss in losses)
+    needed = {name for name, gain in zip(task.blocks, gains, strict=True) if direction(gain) == "above"}
+    subsets = [*(own for own, width in plan.subsets.items() if width >= spec.size_rule and needed <= {*own}), ()]
+    means = _score_splits([only_blocks(spec, own) for own in subsets], plan, primary.told).mean(axis=1)
+    chosen = smallest_within(means, primary.told, plan.options.margin)
+    note = (
+        f"The panel draws on {listing(subsets[chosen])} alone: its {MEASURES[primary.told].noun} in random splits is"
+        f" {means[chosen]:.3f}, against {means[-1]:.3f} from all. --method forward --learner ridge draws on all."
+    )
+    return only_blocks(spec, subsets[chosen]), [note] * bool(subsets[chosen])
+
+
+def _score_splits(specs: list[PipelineSpec], plan: Plan, name: str) -> Matrix:
+    """Pipelines x splits."""
     with threadpool_limits(1):
-        values = [
-            [task_scoring.score(trial, fit.row(), [told]).get(told) for (fit,) in fits]
-            for trial, fits in resample(plan.trials()[:SPLITS], list(map(Arm, specs)))
-        ]
-    return specs[smallest_within(np.array(values, float).mean(axis=0), told, plan.options.margin)]
+        fitted = resample(plan.trials()[: min(SPLITS, plan.splits)], list(map(Arm, specs)))
+        rows = [[task_scoring.score(trial, fit.row(), [name]).get(name) for (fit,) in fits] for trial, fits in fitted]
+    return np.array(rows, float).T

@@ -159,7 +159,10 @@ class Fitting:
     def fit(self) -> FittedPipeline:
         name, task, seed, asked = self.pipeline.name, self.task, self.plan.seed, self.inputs.options.get("size")
         if self._panel and task.blocked:
-            self.pipeline = with_fewest_blocks(self._spec, self.plan, task).build()
+            spec, remarks = with_fewest_blocks(self._spec, self.plan, task)
+            self.pipeline = spec.build()
+            for remark in remarks:
+                say(remark)
         with threadpool_limits(1), warning_of_shortfalls(f"method {name!r} failed on {task.name}"):
             training, rng = self.pipeline.prepare(task), generator(seed, "method")
             selection = self.pipeline.select(training, rng)

@@ -18,7 +18,7 @@ def settle_lacking(task: Task) -> Task:
     for block in task.blocks:
         if (measured := task.has_block(block)).all():
             continue
-        if follow_outcome(measured[:, None].astype(float), task.outcome, None)[0] < LEVEL:
+        if _follows_outcome(task, block):
             cause = f"having it follows the {task.outcome.words.noun}"
         elif 2 * measured.sum() < measured.size:
             cause = "fewer than half have it"
@@ -29,17 +29,36 @@ def settle_lacking(task: Task) -> Task:
             having = rest.outcome.describe() if measured.any() else "none"
             raise SievelabError(
                 f"{task.name}: {lacking} lack {block!r}, and having it would give the {task.outcome.words.noun} away"
-                f" (those that have it: {having}). Leave out that block."
+                f" (those that have it: {having}). Leave out that assay."
             )
-        said = f"Left out {lacking} without {block}: {cause}. To use them, leave out that block."
+        said = f"Left out {lacking} without {block!r}: {cause} (without it, {_describe_without(task, block)})."
+        said += " To use them, leave out that assay."
         return settle_lacking(replace(rest, notes=(*task.notes, said), warnings=(*task.warnings, said)))
     return replace(task, notes=(*task.notes, *describe_lacking(task)))
+
+
+def warn_of_lacking(cohort: Task) -> list[str]:
+    """A cohort keeps all its samples."""
+    return [
+        f"Having {block!r} follows the {cohort.outcome.words.noun}, so the results need not hold for samples that have"
+        f" every assay (without it, {_describe_without(cohort, block)})."
+        for block in cohort.blocks
+        if _follows_outcome(cohort, block)
+    ]
+
+
+def _follows_outcome(task: Task, block: str) -> bool:
+    return bool(follow_outcome(task.has_block(block)[:, None].astype(float), task.outcome, None)[0] < LEVEL)
+
+
+def _describe_without(task: Task, block: str) -> str:
+    return task.outcome.take(np.flatnonzero(~task.has_block(block))).describe()
 
 
 def describe_lacking(task: Task) -> list[str]:
     gaps = {block: taken(task.sample_ids, np.flatnonzero(~task.has_block(block))) for block in task.blocks}
     return [
-        f"Kept {counted(len(samples), 'sample')} without {block}, which counts as average there: {listing(samples, 4)}."
+        f"Kept {counted(len(samples), 'sample')} without {block!r}, which counts as average: {listing(samples, 4)}."
         for block, samples in gaps.items()
         if samples
     ]

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from sievelab.arrays import Indices, Mask, Matrix
-from sievelab.blocks import UNMEASURED, group_columns, is_measured
+from sievelab.blocks import UNMEASURED, block_of, group_columns, is_measured, own_name
 from sievelab.datasets.joining_blocks import join_frames
+from sievelab.datasets.matching import match_ids
 from sievelab.errors import SievelabError
-from sievelab.names import listing
+from sievelab.names import counted, listing
 from sievelab.pipeline.saved_model import SavedModel
 from sievelab.pipeline.step import Step, run_steps
 from sievelab.pipeline.steps.in_block import InBlock
@@ -28,9 +29,14 @@ def join_new_tables(model: SavedModel, X: Any) -> Any:
         return next(iter(X.values()))
     if isinstance(X, Mapping):
         check_tables(model, X)
-        return join_frames(X, apart)
+        joined = join_frames(X, apart)
+        for name, columns in group_columns(model.feature_names).items():
+            needed = taken(model.feature_names, columns)
+            if not match_ids(needed, joined.columns):
+                raise SievelabError(f"X: {name!r} has none of its features ({listing(map(own_name, needed), 3)}).")
+        return joined
     names = [name for name in getattr(X, "columns", ()) if isinstance(name, str)]
-    if not (model.blocks and names) or not set(names).isdisjoint(model.feature_names):
+    if not (model.blocks and names) or any(block_of(name) in model.blocks for name in names if ":" in name):
         return X
     check_tables(model, X)
     return X.rename(columns={name: f"{model.blocks[0]}:{name}" for name in names if name not in apart})
@@ -61,10 +67,11 @@ def find_unmeasured(model: SavedModel, X: Matrix) -> tuple[Matrix, Mask]:
     return np.where(unmeasured, UNMEASURED, X), unmeasured
 
 
-def name_unmeasured(model: SavedModel, unmeasured: Mask, samples: Sequence[str]) -> list[str]:
-    return [
-        f"{listing(taken(samples, rows))}: without usable values of {name}, which counts as average there. That makes"
-        " the prediction less sure than it looks."
-        for name, columns in group_columns(model.feature_names).items()
-        if (rows := np.flatnonzero(unmeasured[:, columns[0]])).size
-    ]
+def name_unmeasured(lacks: Mapping[str, Mask], samples: Sequence[str]) -> dict[str, str]:
+    return {
+        name: f"There are no usable values of {name!r} for {rows.sum():,} of {counted(rows.size, 'sample')}"
+        f" ({listing(taken(samples, np.flatnonzero(rows)), 4)}). It counts as average there, so those predictions are"
+        " less sure than they look."
+        for name, rows in lacks.items()
+        if rows.any()
+    }

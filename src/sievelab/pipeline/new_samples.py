@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from sievelab.arrays import Data, Mask, Matrix, Vector, columns, dense
-from sievelab.blocks import block_of
+from sievelab.blocks import block_of, group_columns
 from sievelab.datasets.dataset import Dataset
 from sievelab.datasets.reading import Annotated, describe_lack, find_features
 from sievelab.errors import SievelabError
@@ -15,7 +15,7 @@ from sievelab.names import counted, find_name, listing, numbered, told_apart
 from sievelab.notation import Notation
 from sievelab.pipeline.impossible import find_codes
 from sievelab.pipeline.layout import find_often_zero
-from sievelab.pipeline.markers import compare_markers, influence_of, name_missing_markers
+from sievelab.pipeline.markers import MORE_MISSING, compare_markers, influence_of, name_missing_markers
 from sievelab.pipeline.new_blocks import find_unmeasured, join_new_tables, name_unmeasured, steps_by_block
 from sievelab.pipeline.preprocessing import Steps, can_stay_sparse, fit_preprocessor
 from sievelab.pipeline.saved_model import SavedModel
@@ -53,6 +53,8 @@ class Scored:
     """That of the doubts which is so grave that the predictions cannot hold, if any."""
     plain_values: Data
     """`values` before any quantiles, as a `Reference` describes them."""
+    lacks: dict[str, Mask]
+    """For each block of the model, those of all the samples that have no usable values of it."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -139,12 +141,12 @@ def score(model: SavedModel, new: Dataset, batches: Sequence[str] | None = None,
     if not sparse:
         X = run_steps([step for step in model.steps if isinstance(step, Sentinels)], dense(X), None)
     blank = np.zeros(X.shape[0], bool) if sparse else _without_values(model, X)
-    without_block = np.zeros(len(model.feature_names), bool)
+    without_block, lacks = np.zeros(len(model.feature_names), bool), {}
     if model.blocks:
         X, without_block = find_unmeasured(model, dense(X))
         blank |= without_block.all(axis=1)
+        lacks = {name: without_block[:, own[0]] for name, own in group_columns(model.feature_names).items()}
         without_block = without_block[~blank]
-        warnings += name_unmeasured(model, without_block, taken(new.sample_ids, np.flatnonzero(~blank)))
     if blank.any():
         names = listing(taken(new.sample_ids, np.flatnonzero(blank)))
         if blank.all():
@@ -169,13 +171,14 @@ def score(model: SavedModel, new: Dataset, batches: Sequence[str] | None = None,
     values = run_steps(plain, X, batches)
     unlimited = run_steps([step for step in plain if not step.saturates], X, batches)
     missing = None if sparse else np.isnan(columns(X, model.panel))
-    as_given = unlimited
+    as_given, gaps = unlimited, None
     if missing is not None:
         lacking = np.isin(model.panel_names, getattr(new, "lacking", ()))
         undetected = model.undetected & ~lacking & ~without_block[..., model.panel]
         if (unmeasured := lacking & model.undetected).any():
             values, unlimited = (np.where(unmeasured, model.reference.mean, part) for part in (values, unlimited))
-        _report_missing(model, missing, undetected, samples, notes, warnings)
+        gaps = missing & ~without_block[..., model.panel]
+        _report_missing(model, gaps, undetected, samples, notes, warnings)
         warnings += _about_depth(model, X, samples)
         unknown = np.flatnonzero([name not in known for name in batches])
         if adjust and unknown.size:
@@ -194,9 +197,11 @@ def score(model: SavedModel, new: Dataset, batches: Sequence[str] | None = None,
             )
     covariates = {name: _covariate(model, new, name, warnings)[rows] for name in model.covariate_names}
     drift = model.reference.compare(unlimited, model.plain_weights, samples, model.panel_names)
-    markers = compare_markers(model, as_given, missing)
-    doubts = [*name_missing_markers(model, markers, rows.size), *filter(None, [drift.warning])]
-    warnings += doubts
+    markers = compare_markers(model, as_given, gaps)
+    of_blocks = name_unmeasured({name: own[rows] for name, own in lacks.items()}, samples)
+    doubts = [text for name, text in of_blocks.items() if lacks[name][rows].mean() > MORE_MISSING]
+    doubts += [*name_missing_markers(model, markers, rows.size), *filter(None, [drift.warning])]
+    warnings += dict.fromkeys([*of_blocks.values(), *doubts])
     plain_values, values = values, run_steps(model.steps[len(plain) :], values, batches)
     if model.provenance.get("signal") in ("no", "cannot_tell"):
         warnings.append("Its evaluation did not show that this model predicts better than guessing.")
@@ -211,6 +216,7 @@ def score(model: SavedModel, new: Dataset, batches: Sequence[str] | None = None,
         doubts,
         drift.warning * drift.plain,
         plain_values,
+        lacks,
     )
 
 

@@ -63,8 +63,9 @@ def by_class(analysis: Analysis, panel: Axes) -> pd.DataFrame | None:
     chosen, features, task = analysis.recommendation, analysis.features, analysis.results.task.own()
     if not chosen or not (chosen.size or "p_value" in features):
         return None
+    offered = features.loc[features.index.isin(chosen.fitted.preprocessor.features)]
     best = (
-        (analysis.members if chosen.size else features.sort_values("p_value", kind="stable"))
+        (analysis.members if chosen.size else offered.sort_values("p_value", kind="stable"))
         .index[:MOST_SHOWN]
         .to_numpy()
     )

@@ -22,6 +22,7 @@ from sievelab.evaluation.sources import find_cohort_replicates, with_columns
 from sievelab.evaluation.validation.cohort import Cohort, find_subgroups
 from sievelab.names import counted, find_name
 from sievelab.options import NONE
+from sievelab.pipeline.lacking_blocks import warn_of_lacking
 from sievelab.pipeline.model_file import LockedModel
 from sievelab.pipeline.new_blocks import check_tables
 from sievelab.pipeline.tasks import sample_column
@@ -76,6 +77,7 @@ def read_cohort(
     seen += [SEEN.format("recalibrated")] * bool(
         files and model.provenance.get("recalibrated", {}).get("data") == Path(data.source).name
     )
+    seen += warn_of_lacking(task)
     levels, batches = find_subgroups(data, rows, task, list(subgroups)), find_batches(model, data, options)
     return Cohort(data, rows, y, units, levels, batches, notes, seen), [*files, *filter(None, [options.get("labels")])]
 
