@@ -92,7 +92,8 @@ class Summary:
             return ""
         features = counted(chosen.fitted.features.size, "feature")
         features += f" of {listing(chosen.key.blocks)}" * bool(chosen.key.blocks and not chosen.size)
-        members = f": {list_features(analysis.members, MOST_NAMED)}" if chosen.size else ""
+        leans = ", which leans on a few but needs them all" * (analysis.selection.verdict == "helps")
+        members = f": {list_features(analysis.members, MOST_NAMED)}" if chosen.size else leans
         covariates = f", with {listing(task.covariates)}" * bool(task.covariates)
         doubt = f" It is not shown to beat a guess{' at a new site' * bool(analysis.sites)}."
         unproven = analysis.own_signal != "yes" and not analysis.clinical

@@ -68,7 +68,7 @@ def roc(analysis: Analysis, panel: Axes) -> pd.DataFrame:
     if len(classes) > 2:
         curves = {name: curve(results.fits[main], code) for code, name in enumerate(classes)}
     else:
-        curves = {"In random splits": curve(results.fits[main], 1)}
+        curves = {"Model, in random splits": curve(results.fits[main], 1)}
         if CLINICAL in results.fits and CLINICAL not in analysis.failures:
             curves[label(CLINICAL)] = curve(results.fits[CLINICAL], 1)
     return draw_roc(curves, panel)

@@ -18,16 +18,18 @@ def on_cohort(analysis: Analysis) -> Finding | None:
         f"The delivered model was applied, unchanged, to {counted(validation.kept.size, 'sample')} that it never saw."
     )
     detail, rows = f"{note} {verdict.detail}", analysis.learners.query("protocol == 'cohort'")
-    others = {analysis.full: "The full model has"} if chosen.size else {}
-    for key, subject in (others | {CLINICAL: "The covariates alone have"}).items():
+    others = {analysis.full: "of the full model"} if chosen.size else {}
+    for key, subject in (others | {CLINICAL: "of the covariates alone"}).items():
         for row in rows[(rows["method"] == key.method) & (rows["learner"] == key.learner)].to_dict("records"):
             if name in row:
                 level = told(name, Estimate(row[name], row[f"{name}_low"], row[f"{name}_high"]))
-                detail += f" {subject} {level} in {words.noun_of(name)}."
+                detail += f" The {words.noun_of(name)} {subject} is {level}."
     assessment = Assessment("Independent cohort", note, validation.measures, words.leading_figure(validation))
     cautions = ["That the figures of the random splits hold elsewhere: on the cohort they did not."]
     failed = bool(validation.shortfalls or validation.miscalibrated)
-    return replace(verdict, detail=detail, cautions=cautions * failed, assessment=assessment)
+    if unsure := validation.signal == "cannot_tell" and not failed:
+        cautions = ["That it works in another hospital or laboratory: this cohort cannot show that."]
+    return replace(verdict, detail=detail, cautions=cautions * (failed or unsure), assessment=assessment)
 
 
 def on_subgroups(analysis: Analysis) -> Finding | None:
