@@ -23,8 +23,8 @@ def generate(folder):
     rng = np.random.default_rng(0)
     baseline, batch_effects = rng.normal(8, 1.5, 400), {name: rng.normal(0, 0.7, 400) for name in "AB"}
     sheet = [["sample", "diagnosis", "patient", "batch", "age"]]
-    ages = np.random.default_rng(1).integers(45, 80, 56)
-    for name, patients in {"expression.csv": range(1, 41), "cohort.csv": range(41, 56)}.items():
+    ages = np.random.default_rng(1).integers(45, 80, 65)
+    for name, patients in {"expression.csv": range(1, 41), "cohort.csv": range(41, 65)}.items():
         columns = {}
         for patient in patients:
             ill = patient % 2
