@@ -30,7 +30,9 @@ def on_preparation(analysis: Analysis) -> Finding | None:
     """The methods paragraph also has the steps that every table gets."""
     parts = [part for part in analysis.preparation if part.step not in ROUTINE]
     blocks = analysis.results.task.blocks
-    brief = join_by_block((re.sub(", by .*", ".", part.done) for part in parts), blocks)
+    used = (analysis.model and analysis.model.blocks) or blocks
+    unused = tuple(f"{name}: " for name in blocks if name not in used)
+    brief = join_by_block((re.sub(", by .*", ".", x.done) for x in parts if not x.done.startswith(unused)), used)
     detail = join_by_block(map(str, parts), blocks)
     return Finding("The values were prepared first.", detail, "data", brief) if parts else None
 
