@@ -19,7 +19,7 @@ from sievelab.evaluation.inputs import Inputs, is_names
 from sievelab.evaluation.new_data import find_batches, outcome_options, read_new_data, was_trained_on
 from sievelab.evaluation.settings import TABLE, names_of
 from sievelab.evaluation.sources import find_cohort_replicates, with_columns
-from sievelab.evaluation.validation.cohort import Cohort, find_subgroups
+from sievelab.evaluation.validation.cohort import Cohort, digest, find_subgroups
 from sievelab.names import counted, find_name
 from sievelab.options import NONE
 from sievelab.pipeline.lacking_blocks import warn_of_lacking
@@ -28,7 +28,7 @@ from sievelab.pipeline.new_blocks import check_tables
 from sievelab.pipeline.tasks import sample_column
 from sievelab.task.task import Task, taken
 
-SEEN = "This is no independent test, as the model was {} on this very file: the results look better than they are."
+SEEN = "This is no independent test, as the model was {} on these very samples: the results look better than they are."
 
 
 def read_cohort(
@@ -74,9 +74,7 @@ def read_cohort(
     notes = [*data.notes, *notes]
     say(f"Read {counted(rows.size, 'sample')} ({y.describe()}).", notes)
     seen = [SEEN.format("trained")] * any(was_trained_on(model, file) for file in files)
-    seen += [SEEN.format("recalibrated")] * bool(
-        files and model.provenance.get("recalibrated", {}).get("data") == Path(data.source).name
-    )
+    seen += [SEEN.format("recalibrated")] * (model.provenance.get("recalibrated", {}).get("sha256") == digest(data))
     seen += warn_of_lacking(task)
     levels, batches = find_subgroups(data, rows, task, list(subgroups)), find_batches(model, data, options)
     return Cohort(data, rows, y, units, levels, batches, notes, seen), [*files, *filter(None, [options.get("labels")])]

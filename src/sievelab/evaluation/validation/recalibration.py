@@ -7,6 +7,7 @@ import numpy as np
 
 from sievelab.errors import SievelabError
 from sievelab.evaluation.judging import ENOUGH
+from sievelab.evaluation.validation.cohort import digest
 from sievelab.evaluation.validation.validation import Validation
 from sievelab.learners.parts.calibration import calibrate
 from sievelab.learners.parts.model import Model
@@ -50,7 +51,7 @@ def recalibrate(validation: Validation) -> Recalibration:
         offset=np.asarray(slope * old.offset + line.offset),
         link=y.save_link(line.link),
         reference=replace(reference, score_sd=slope * reference.score_sd),
-        provenance={**old.provenance, "recalibrated": about},
+        provenance={**old.provenance, "recalibrated": about | {"sha256": digest(validation.cohort.data)}},
         performance={name: asdict(own) for name, own in measures.items() if name in MEASURES},
         operating_point=replace(old.operating_point, prevalence=None),
         validation=None,
