@@ -69,6 +69,7 @@ def test_lists_and_models_travel_only_if_the_studies_share_their_markers(tmp_pat
     assert (lists["stability"] > 0.7).all()
     assert lists["between_studies"].tolist() == pytest.approx([1 if shared else -4 / 56] * 2)
     assert (away["balanced_error"] < 0.1).all() if shared else (away["balanced_error"] > 0.35).all()
+    assert tables.stability.query("method == 'random'")["between_studies"].max() < 0.5
     assert tables.likeness["overlap"].max() < 0.5 and set(tables.sets["family"]) == {"toy"}
 
 
@@ -114,7 +115,7 @@ def test_shipped_rows_stand_in_only_where_a_new_fit_agrees(tmp_path):
 
 def test_the_package_has_results_for_the_default_atlas_and_for_no_other():
     default = plan()
-    assert "sparse" in default.shipped_sets and default.shipped_arms == default.arms[STANDARD]
+    assert default.shipped_sets == list(default.sets) and default.shipped_arms == default.arms[STANDARD]
     assert plan(atlas={"splits": 5}).shipped_sets == plan(atlas={"refit": True}).shipped_sets == []
     changed = plan(method_definitions={"relieff": {"params": {"neighbors": 3}}})
     assert {arm.spec.name for arm in changed.arms[STANDARD] if arm not in changed.shipped_arms} == {"relieff"}

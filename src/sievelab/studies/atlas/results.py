@@ -1,7 +1,7 @@
 """The atlas's tables, arranged for paired comparisons. A pipeline is named as `method/size_rule/learner`."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
@@ -19,8 +19,9 @@ Values = TypeVar("Values", pd.Series, pd.DataFrame)
 
 CONTROLS = ("variance", "random")
 CLASSES = ("binary", "multiclass")
-LOSSES = {"balanced_error": lambda error: error, "concordance": lambda c: 1 - c, "r2": lambda r2: 1 - r2}
-"""The measure that each outcome is judged by, turned so that less is better."""
+LOSSES = {"balanced_error": lambda error: error, "concordance": lambda c: 1 - c, "r2": lambda r2: 1 - r2.clip(0)}
+"""The measure that each outcome is judged by, turned into a share of which less is better. An R² below 0 counts as 0,
+since one wild sample can make it −20,000 and so decide a mean over all tasks."""
 TESTED_ROLES = ("classification", "survival", "continuous", "block", PAIR, STUDY, "own")
 
 
@@ -122,7 +123,7 @@ class Results:
 
     def mean_gain(self, gains: pd.Series, level: float = 0.95) -> Estimate:
         """Over the families of some tasks."""
-        return self._in_range(mean_interval(self.by_family(gains), level), gains.index)
+        return clip(mean_interval(self.by_family(gains), level))
 
     def gain_on(
         self, dataset: str, before: str, after: Sequence[str], column: str = "loss", level: float = 0.95
@@ -130,25 +131,17 @@ class Results:
         """The same on one set, with an interval over its splits or replicates."""
         values = self._splits(dataset, column, [before, *after])
         gains = values.iloc[:, 0] - values.iloc[:, 1:].mean(axis=1, skipna=False)
-        return self._in_range(self._interval(dataset, gains, level), [dataset])
+        return clip(self._interval(dataset, gains, level))
 
     def mean_on(self, dataset: str, pipeline: str, column: str = "loss") -> Estimate:
         mean = self._interval(dataset, self._splits(dataset, column, [pipeline])[pipeline], 0.95)
-        return clip(self._in_range(mean, [dataset]) if column == "loss" else mean, 0, math.inf)
+        return clip(mean, 0, 1 if column == "loss" else math.inf)
 
     def stability(self, sets: Sequence[str], pipeline: str) -> pd.Series:
         method, rule, _ = pipeline.split("/")
         rows = self.tables.stability
         rows = rows[rows["dataset"].isin(sets) & (rows["method"] == method) & (rows["size_rule"] == rule)]
         return rows.set_index("dataset")["stability"].dropna()
-
-    @cached_property
-    def _unbounded(self) -> set[str]:
-        """1 − R² has no upper end. The other losses are shares."""
-        return set(self.tables.sets.loc[self.tables.sets["outcome"] == "continuous", "dataset"])
-
-    def _in_range(self, estimate: Estimate, sets: Iterable[str]) -> Estimate:
-        return clip(estimate) if self._unbounded.isdisjoint(sets) else estimate
 
     def _splits(self, dataset: str, column: str, pipelines: Sequence[str]) -> pd.DataFrame:
         rows = self._by_set.get(dataset, self.fits[:0])

@@ -9,6 +9,7 @@ from sievelab.arrays import Indices, columns
 from sievelab.pipeline.preprocessing import Steps, preprocess
 from sievelab.resampling import replicates, splits
 from sievelab.resampling.seeds import derive_seed, generator
+from sievelab.studies.atlas.arms import STUDY
 from sievelab.task.outcomes import Classes
 from sievelab.task.task import Task
 
@@ -28,7 +29,10 @@ class Replicate(replicates.Trial):
 def real_trials(task: Task, truth: Indices | None, count: int, test_fraction: float, seed: int) -> list[splits.Trial]:
     """The columns of the true features, if any are known, are `relevant` in each record."""
     trials = splits.draw_trials(task, range(count), seed, test_fraction, cohort=True)
-    return [splits.Trial({**trial.record, "relevant": truth}, task) for trial in trials]
+    records = [{**trial.record, "relevant": truth} for trial in trials]
+    if STUDY in task.sample_info:  # With one seed for all studies, a random method's lists would agree between them.
+        records[-1]["seed"] = derive_seed(seed, task.name)
+    return [splits.Trial(record, task) for record in records]
 
 
 def planted_trials(
