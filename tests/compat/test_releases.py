@@ -4,6 +4,7 @@ import contextlib
 import json
 import pkgutil
 import shutil
+from importlib.metadata import version
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -37,6 +38,13 @@ def release(request, tmp_path, monkeypatch):
         shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
     return SimpleNamespace(folder=request.param, **json.loads(Path("promised.json").read_text()))
+
+
+@pytest.fixture
+def superseded(release):
+    """The slow reruns wait until there is a later version: until then they would test the code against itself."""
+    if release.folder.name == version("sievelab"):
+        pytest.skip("this is the present version")
 
 
 def assert_same_rows(new, old, only=None):
@@ -101,6 +109,7 @@ def test_verify_recomputes_the_rows(release, folder, capsys):
     assert "Not recomputed" not in said
 
 
+@pytest.mark.usefixtures("superseded")
 def test_the_workflow_runs_in_an_old_folder_and_gives_its_rows(release):
     table = Path("paper/tables/simulation.parquet")
     Path("fewer.yaml").write_text(yaml.safe_dump({"methods": ["bh"], "results_dir": "paper"}))
@@ -108,6 +117,7 @@ def test_the_workflow_runs_in_an_old_folder_and_gives_its_rows(release):
     assert_same_rows(table, release.folder / table, only="method == 'bh'")
 
 
+@pytest.mark.usefixtures("superseded")
 def test_every_config_key_is_accepted_and_the_same_files_are_planned(release):
     release.config["datasets"]["sources"] = {"train": release.source}
     Path("all.yaml").write_text(yaml.safe_dump(release.config | {"results_dir": "new"}))
@@ -116,6 +126,7 @@ def test_every_config_key_is_accepted_and_the_same_files_are_planned(release):
     assert [file for file in public if f"new/{file}" not in plan] == []
 
 
+@pytest.mark.usefixtures("superseded")
 def test_evaluate_runs_in_an_old_folder_and_gives_its_files(release):
     folder = Path("evaluate")
     for file in (folder / name for name in release.files["evaluate"] if name.startswith("logs/")):
