@@ -59,7 +59,8 @@ class Cell(Section):
             raise ValueError("shares must add up to 1")
         if self.samples % self.replicates:
             raise ValueError("replicates must divide samples")
-        for key, known in {"assay": ASSAYS, "flaw": FLAWS, "set": declarations() if self.set else {}}.items():
+        sets = list(declarations()) if self.set else []
+        for key, known in {"assay": list(ASSAYS), "flaw": list(FLAWS), "set": sets}.items():
             if (name := getattr(self, key)) and name not in known:
                 raise ValueError(f"there is no {key} {name!r}; known: {', '.join(known)}")
         return self
