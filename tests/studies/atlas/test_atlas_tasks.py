@@ -14,7 +14,7 @@ from sievelab.studies.atlas.plan import STANDARD, AtlasPlan
 from sievelab.studies.atlas.prominence import prominence
 from sievelab.studies.atlas.sets import SetPlan, read_facts
 from sievelab.studies.atlas.settings import AtlasSettings
-from sievelab.studies.atlas.shipped import check_shipped, read_shipped, take_shipped, write_shipped
+from sievelab.studies.atlas.shipped import _first_splits, check_shipped, read_shipped, take_shipped, write_shipped
 from sievelab.studies.atlas.tables import gather
 from sievelab.studies.atlas.tasks import list_tasks
 from sievelab.studies.atlas.trials import planted_trials
@@ -102,6 +102,10 @@ def test_shipped_rows_stand_in_only_where_a_new_fit_agrees(tmp_path):
     assert (agreed.sets, agreed.rejected, set(agreed.arms)) == (["toy"], [], set(map(arm_name, design().arms)))
     taken = pd.DataFrame(take_shipped("toy", agreed, path))
     assert taken["balanced_error"].tolist() == [row["balanced_error"] for row in rows] and "decisions" not in taken
+
+    steady, slow_start = ([row | {"seconds": first if row["split"] == 0 else 1} for row in rows] for first in (1, 9))
+    write_shipped({"toy": [*slow_start, *(row | {"split": 2} for row in steady if row["split"] == 1)]}, {}, path)
+    assert {row["seconds"] for fits in _first_splits(read_shipped("toy", path)).values() for row in fits} == {1}
 
     partly = check(
         [row | {"decisions": row["decisions"] * 1.01} if row["method"] == "relieff" else row for row in rows]

@@ -5,6 +5,7 @@ They are measures, times and the column numbers of short lists. No value, label 
 
 import json
 import math
+import statistics
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -104,10 +105,14 @@ def _draw_sample(shipped: Mapping[str, Mapping[tuple[str, str], Sequence[Row]]])
 
 
 def _first_splits(rows: Sequence[Row]) -> dict[tuple[str, str], list[Row]]:
-    by_arm = defaultdict(list)
+    """By task and arm. Each has its pipeline's median time, since a job's first fit also loads its code."""
+    by_arm, by_pipeline = defaultdict(list), defaultdict(list)
     for row in rows:
-        if row["split"] == 0:
-            by_arm[row["dataset"], row["arm"]].append(row)
+        if row["split"] is not None:
+            by_pipeline[row["dataset"], row["arm"], row["size_rule"], row["learner"]].append(row)
+    for (task, arm, *_), fits in by_pipeline.items():
+        seconds = statistics.median(fit["seconds"] or 0 for fit in fits)
+        by_arm[task, arm] += [fit | {"seconds": seconds} for fit in fits if fit["split"] == 0]
     return by_arm
 
 
