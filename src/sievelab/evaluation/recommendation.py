@@ -8,13 +8,13 @@ import pandas as pd
 
 from sievelab.evaluation.judging import Judge, Scores
 from sievelab.evaluation.panel import correct_for_choice, smallest_within, stand_ins
-from sievelab.evaluation.plan import PANELS, Key
+from sievelab.evaluation.plan import GUESS, PANELS, Key
 from sievelab.evaluation.predictions import pooled
 from sievelab.evaluation.results import Results
 from sievelab.pipeline.fitted import FittedPipeline
 from sievelab.pipeline.pipeline import Pipeline
 from sievelab.pipeline.status import watch_solvers
-from sievelab.resampling.measures import MEASURES
+from sievelab.resampling.measures import MEASURES, measured
 from sievelab.resampling.seeds import generator
 from sievelab.stats.intervals import Estimate
 
@@ -46,6 +46,8 @@ def recommend(results: Results, judge: Judge, candidates: Mapping[Key, Scores]) 
         for name in candidates[key]
         if name in MEASURES and not np.isnan((plain := judge.level(name, candidates[key])).value)
     }
+    if task.outcome.kind == "binary" and not judge.beats_chance(candidates[key]):
+        performance |= _reach_to_guess(results, performance)
     size, spec = key.size, plan.arms[PANELS.of_blocks(key.blocks) if key.size else key].spec
     pipeline = (replace(spec, size_rule=size) if size else spec).build()
     with watch_solvers(f"the recommended model failed on all the samples of {task.name}"):
@@ -58,6 +60,18 @@ def _corrected(name: str, plain: Estimate, correction: float) -> Estimate:
     """The correction is itself uncertain, so the interval holds those with and without it."""
     moved = [plain.value + correction, plain.low + min(correction, 0), plain.high + max(correction, 0)]
     return Estimate(*np.clip(moved, *MEASURES[name].range).tolist())
+
+
+def _reach_to_guess(results: Results, performance: Mapping[str, Estimate]) -> dict[str, Estimate]:
+    """A model without a signal may call every sample the larger class, even if the splits' models did not."""
+    task, plan = results.task.own(), results.plan
+    guess = plan.arms[GUESS].spec.build().fit(task, generator(plan.seed, "method")).predict(task)
+    rates = {} if np.allclose(guess.decisions, 0) else measured(task.outcome, guess, ["sensitivity", "specificity"])
+    return {
+        name: replace(own, low=min(own.low, rate), high=max(own.high, rate))
+        for name, own in performance.items()
+        if (rate := rates.get(name)) is not None
+    }
 
 
 def _members(results: Results, key: Key, fitted: FittedPipeline) -> pd.DataFrame:

@@ -78,3 +78,9 @@ def test_a_flaw_misleads_only_where_its_default_is_turned_off(settings, flags):
 def test_an_impossible_cell_is_refused(settings):
     with pytest.raises(ValidationError):
         Cell(m=5, **settings)
+
+
+def test_a_model_that_fell_back_on_the_larger_class_is_within_its_intervals():
+    cell = Cell(replicates=4, shown_by="ids", features=200, splits=10)
+    (row,) = judged_tables("replicates_by_ids", cell, [0], 2006, {})
+    assert row["sensitivity"] > 0.2 and row["sensitivity_exact"] == row["sensitivity_low"] == 0
