@@ -2,7 +2,7 @@
 
 The method was chosen on simulated sites and on `bader_alzheimer`, `singh_prostate` and `qin_t2d`. Runs on the four
 collections then showed faults, which were mended: sites on different scales, a contrast of classes that was learned
-backwards, and panels chosen by luck. So they are no independent test.
+backwards, exposure to the training sites' own shifts, and panels chosen by luck. So they are no independent test.
 """
 
 from collections import Counter
@@ -33,17 +33,19 @@ from sievelab.task.task import Task, taken
 COLLECTIONS = ("wirbel_crc", "ibd_species", "stemcells", "aml_subtype", "bader_alzheimer")
 OF_ABUNDANCES, PSEUDOCOUNT = COLLECTIONS[:2], 1e-5
 MEASURES = ("balanced_error", "auc")
-TABLES, SITE_SIZE, FEATURES, TRUE = 20, 50, 150, 10
+TABLES, SITE_SIZE, FEATURES, TRUE = 10, 50, 150, 10
 MOST_FEATURES = 1500
 QUIET: dict[str, Any] = {"cores": 1, "progress": False}
 
 
 def real_rows() -> Iterator[dict[str, Any]]:
-    """Means over the held-out studies. The values are as published, and the only other option is balanced weights."""
+    """Means over the studies, from the values as published, with balanced weights and ten random splits."""
     for name in COLLECTIONS:
         task = load_atlas_set(name).task
         X, y = pd.DataFrame(task.X, task.sample_ids, task.feature_names), np.array(task.classes)[task.outcome.strata]
-        answer = sievelab.evaluate(X, y, sites=np.array(task.batches), class_weight="balanced", **QUIET).answer
+        answer = sievelab.evaluate(
+            X, y, sites=np.array(task.batches), class_weight="balanced", splits=10, **QUIET
+        ).answer
         for way, key in {
             "one at a time": "performance",
             "adjusted": "adjusted",
