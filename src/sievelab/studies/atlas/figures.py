@@ -126,7 +126,7 @@ def rivals_plot(rows: pd.DataFrame) -> Figure:
 
 def _family_title(source: str, measure: str, units: int) -> str:
     if source in SOURCES:
-        return f"Real\n{counted(units, 'set')}\n{SOURCES[source]}"
+        return f"Real\n{counted(units, 'source')}\n{SOURCES[source]}"
     return f"Simulated\n{source}\n{'true features' if measure == 'recall' else SOURCES['all']}"
 
 
