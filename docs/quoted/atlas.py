@@ -29,7 +29,6 @@ CLAIMS = {
     "rule_beats_always": "9. The rule beats always selecting",
 }
 LEADERS = 4
-ENDS = ("", "_low", "_high")
 
 
 def passages(read: Read) -> Passages:
@@ -105,9 +104,9 @@ def _lists(read: Read) -> Passages:
     planted = read("tables/atlas_planted.csv")
     shares = {
         (row.dataset, row.pipeline): [
-            interval(*(getattr(row, name + end) for end in ENDS), ".0f") for name in ("recall", "fdr")
+            interval(row[name], row[f"{name}_low"], row[f"{name}_high"], ".0f") for name in ("recall", "fdr")
         ]
-        for row in planted.itertuples()
+        for _, row in planted.iterrows()
     }
     yield PAGE, "finds {}% of them, at a false discovery rate of {}%".format(*shares["mean", "moderated/own/ridge"])
     rows = ([*key, *cells] for key, cells in shares.items())

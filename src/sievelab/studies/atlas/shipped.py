@@ -106,7 +106,7 @@ def _draw_sample(shipped: Mapping[str, Mapping[tuple[str, str], Sequence[Row]]])
 
 def _first_splits(rows: Sequence[Row]) -> dict[tuple[str, str], list[Row]]:
     """By task and arm. Each has its pipeline's median time, since a job's first fit also loads its code."""
-    by_arm, by_pipeline = defaultdict(list), defaultdict(list)
+    by_arm, by_pipeline = defaultdict[tuple[str, str], list[Row]](list), defaultdict(list)
     for row in rows:
         if row["split"] is not None:
             by_pipeline[row["dataset"], row["arm"], row["size_rule"], row["learner"]].append(row)
