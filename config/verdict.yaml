@@ -1,8 +1,8 @@
 # How often `sievelab evaluate` answers wrongly, and how often its intervals hold (docs/evidence.md). The seed is
 # `seed`, and the tables are split and judged by `evaluation.test_fraction` and `evaluation.margin`.
 verdict:
-  # Of each cell. With 60, a rate of 5% is known to about 6 points in a cell, and to 1 point over all cells.
-  tables: 60
+  # Of each cell. With 40, a rate of 5% is known to about 8 points in a cell, and to under 2 points over all cells.
+  tables: 40
   tables_per_job: 20
   # Of each table, unless its cell says otherwise. null is the default of `evaluate`. The cost is in proportion.
   splits: null

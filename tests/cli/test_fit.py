@@ -242,7 +242,7 @@ def test_features_without_names_go_by_their_places(run):
         (f"{PREDICT} --seed 0", "--seed is for training"),
         (f"{PREDICT} --batch status", "needs --adjust"),
         (f"{PREDICT} --horizon 5", "survival times"),
-        (f"{PREDICT} train.csv", "either"),
+        (f"{PREDICT} train.csv", "give one file"),
         ("predict --unlabeled new.csv", "either"),
         ("predict --model train.csv --unlabeled new.csv", "train.csv: is not a sievelab model"),
         (f"{TRAINED} --transductive --learner ridge", "no other --learner"),

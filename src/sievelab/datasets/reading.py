@@ -104,7 +104,7 @@ def with_outcome(
     data: Dataset, fields: Sequence[str], request: Request, unlabeled: bool, labels: File | None
 ) -> Dataset:
     notes = list(data.notes)
-    name = choose_label(data, [name for name in fields if name in data.sample_info], request, labels or data.source)
+    name = choose_label(data, [name for name in fields if name in data.sample_info], request, labels)
     if name is not None:
         data = _with_labels(data, name, request, unlabeled, notes)
     data = replace(data, notes=tuple(notes))

@@ -36,15 +36,15 @@ def describe(counts: Mapping[str, int], most: int = 5) -> str:
     return listing([f"{name[:40]} {count:,}" for name, count in counts.items()], most, quote=False)
 
 
-def choose_label(data: Dataset, names: Sequence[str], request: Request, where: object) -> str | None:
+def choose_label(data: Dataset, names: Sequence[str], request: Request, label_file: object) -> str | None:
     """The column asked for, or else the one of `names` that alone can be meant."""
     if data.label is not None:
         return data.label
     if request.label is not None:
         if name := find_name(request.label, data.sample_info) or find_name(f"column {request.label}", data.sample_info):
             return name
-        if not (request.like and request.label_count):  # A second set's own label file may use another name.
-            remedy = advice(data, request)
+        if not (request.like and label_file):  # A second set's own label file may use another name.
+            where, remedy = label_file or data.source, advice(data, request)
             raise SievelabError(f"{where}: has no column, row or characteristic {request.label!r}. {remedy}")
     if request.like and request.like.label and (name := find_name(request.like.label, names)):
         return name
@@ -52,10 +52,10 @@ def choose_label(data: Dataset, names: Sequence[str], request: Request, where: o
     named = [name for name in free if vocabulary.word(name) in vocabulary.CLASS_NAMES]
     if len(named) == 1 and f"{named[0]} (2)" not in free:
         return named[0]
-    if request.label_count is not None and len(free) == 1:
+    if label_file and len(free) == 1:
         cells = [cell for cell in data.sample_info[free[0]] if cell]
         return free[0] if len(cells) < 3 or len(set(cells)) < len(cells) else None
-    if request.like and request.like.label and request.label_count is None:
+    if request.like and request.like.label and not label_file:
         free = [name for name in free if name not in request.like.sample_info]
     name, *others = candidates({name: data.sample_info[name] for name in free}) or [""]
     nuisance = vocabulary.word(name) in NUISANCES or vocabulary.LOGBOOK.fullmatch(vocabulary.word(name))
