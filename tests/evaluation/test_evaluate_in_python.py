@@ -191,6 +191,7 @@ def test_a_run_that_was_stopped_resumes_and_a_further_method_refits_no_other(sam
         return fit_arm(samples, arm, pipelines)
 
     monkeypatch.setattr(resample, "fit_arm", noting)
+    monkeypatch.setattr("sievelab.evaluation.run.fit_learning_curve", lambda *_: [])  # Its few fits are not kept.
     monkeypatch.setattr("sievelab.evaluation.api.Evaluated._publish", lambda *_: None)
     stop_at = 8
     with pytest.raises(KeyboardInterrupt):

@@ -116,7 +116,7 @@ def saved(tmp_path_factory):
 @pytest.mark.parametrize("kind", OPTIONS)
 def test_the_papers_methods_that_take_the_outcome_are_run_and_drawn(saved, kind):
     assert pd.read_csv(saved(kind) / "tables/comparison.csv")["method"].tolist() == ["none", "pc", "rfe"]
-    assert len(list(saved(kind).glob("figures/*.pdf"))) == 7
+    assert len(list(saved(kind).glob("figures/*.pdf"))) == 8
 
 
 @pytest.fixture
