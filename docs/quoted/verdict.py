@@ -24,12 +24,15 @@ def passages(read: Read) -> Passages:
     false, coverage = (cells["value"][cells["quantity"].str.startswith(kind)] for kind in ("false_", "coverage_"))
     excess = overall["value"][overall["quantity"].str.startswith("excess_")]
     yield PAGE, f"{cells['cell'].nunique()} settings, with {cells['tables'].min()} tables each"
-    yield PAGE, f"typically for {false.median():.1%} of tables, and at most for {false.max():.1%}"
+    yield PAGE, f"typically for {false.median():.1%} of tables"
+    yield PAGE, f'"no gain", for {false.max():.0%} of tables'
+    yield PAGE, f"on average {where(cells, quantity='listed_falsely')['value'].mean():.1%} false"
     yield PAGE, f"a signal in {one(overall, quantity='false_signal').value:.1%} of the tables that have none"
     yield PAGE, f"withheld for {one(overall, quantity='withheld').value:.1%} of the clean tables"
     gain, helps = (one(cells, cell="sparse", quantity=name).value for name in ("true_gain", "helps"))
     yield PAGE, f'At a true gain of {points(gain)} points it says "helps" for {helps:.0%} of tables'
-    yield PAGE, f"hold its true performance in {coverage.mean():.1%} of tables"
+    yield PAGE, f"in {coverage.mean():.1%} of tables, on average"
+    yield PAGE, f"The lowest share is {coverage.min():.0%}"
     yield PAGE, f"from {excess.min():.2f} to {excess.max():.2f} times as wide"
     for name, columns in TABLES.items():
         found = rates[rates["quantity"].isin(columns)].groupby("cell", sort=False)
