@@ -32,7 +32,7 @@ def scores(study, folder, data):
     plan.run(study.resampler, cells, "0-1", study.seed, trials, task)
     select.run(
         study.resampler,
-        **{k: v for k, v in vars(study.pipeline("oracle")).items() if k != "predictors"},
+        **{k: v for k, v in vars(study.pipeline("oracle")).items() if k not in ("predictors", "operating_point")},
         trials=trials,
         out=fits,
         data=task,
