@@ -40,17 +40,6 @@ rule atlas_read:
         " --truth {output.truth:q} 2> {log:q}"
 
 
-def atlas_data(plan, datasets):
-    """The stored sets, and the true features of those of the catalogue."""
-    truths = expand(rules.atlas_read.output.truth, dataset=[name for name in datasets if plan.sets[name].entry])
-    return [*expand(ATLAS_DATA, data=plan.stored(datasets)), *truths]
-
-
-def atlas_agreement(plan, wildcards):
-    shipped = wildcards.method == STANDARD and wildcards.dataset in plan.shipped_sets
-    return rules.atlas_check.output if shipped else []
-
-
 rule atlas_check:
     input:
         data=from_atlas(lambda plan, _: atlas_data(plan, plan.shipped_sets)),
@@ -65,9 +54,10 @@ rule atlas_check:
         **reserve(mem_mb=2000, runtime=20),
     params:
         **script("atlas_check.py", files=[SHIPPED]),
+        folder=untracked(ATLAS_FOLDER),
         design=from_atlas(lambda plan, _: as_json(plan.design(plan.shipped_sets, plan.shipped_arms))),
     shell:
-        "{params.script} --design {params.design:q} --folder {ATLAS_FOLDER:q} --out {output.agreement:q} 2> {log:q}"
+        "{params.script} --design {params.design:q} --folder {params.folder:q} --out {output.agreement:q} 2> {log:q}"
 
 
 rule atlas_fit:
@@ -88,10 +78,11 @@ rule atlas_fit:
         runtime=grows(60),
     params:
         **script("atlas_fit.py"),
+        folder=untracked(ATLAS_FOLDER),
         design=from_atlas(lambda plan, job: as_json(plan.design([job.dataset], plan.arms[job.method]))),
         timeout=ATLAS.lookup("atlas.timeout"),
     shell:
-        "{params.script} --design {params.design:q} --folder {ATLAS_FOLDER:q} --agreement {input.agreement:q}"
+        "{params.script} --design {params.design:q} --folder {params.folder:q} --agreement {input.agreement:q}"
         " --timeout {params.timeout} --out {output.fits:q} > {log:q} 2>&1"
 
 
@@ -115,9 +106,10 @@ rule atlas_tables:
         **reserve(mem_mb=2000, runtime=5),
     params:
         **script("atlas_tables.py"),
+        folder=untracked(ATLAS_FOLDER),
         design=from_atlas(lambda plan, _: as_json(plan.design(plan.sets, chain(*plan.arms.values())))),
     shell:
-        "{params.script} --parts {input.parts:q} --design {params.design:q} --folder {ATLAS_FOLDER:q}"
+        "{params.script} --parts {input.parts:q} --design {params.design:q} --folder {params.folder:q}"
         " --tables {output.tables:q} --exports {output.exports:q} --out {output.design:q} 2> {log:q}"
 
 

@@ -94,6 +94,17 @@ def status_of(dataset):
     return f"{RESULTS}/data/{dataset}.status.json"
 
 
+def atlas_data(plan, datasets):
+    """The stored sets, and the true features of those of the catalogue."""
+    truths = expand(rules.atlas_read.output.truth, dataset=[name for name in datasets if plan.sets[name].entry])
+    return [*expand(ATLAS_DATA, data=plan.stored(datasets)), *truths]
+
+
+def atlas_agreement(plan, wildcards):
+    shipped = wildcards.method == STANDARD and wildcards.dataset in plan.shipped_sets
+    return rules.atlas_check.output if shipped else []
+
+
 def job_files(name, stage, chunks=None):
     return [f"{JOBS}/{file}" for file in EXPERIMENTS[name].files(stage, chunks)]
 
