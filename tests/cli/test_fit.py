@@ -57,7 +57,7 @@ def test_a_panel_needs_neither_the_training_data_nor_other_features(run):
 def test_predicting_the_training_file_draws_a_warning(run):
     run(f"{FIT} --size 2")
     run("predict --model model.json --unlabeled train.csv")
-    assert "trained on this very file" in run.err
+    assert "that the model was fitted on" in run.err
 
 
 def test_a_normalisation_that_needs_every_feature_says_so_and_carries_the_model(run):

@@ -140,6 +140,29 @@ def test_the_training_file_is_no_evidence(tmp_path):
         sievelab.validate(model, file, recalibrate=True)
 
 
+def test_training_samples_in_a_cohort_do_not_make_noise_look_like_a_signal(tmp_path):
+    X, y = pd.DataFrame(np.random.default_rng(0).normal(size=(120, 300))).add_prefix("g"), np.tile(["a", "b"], 60)
+    sievelab.fit(X[:60], y[:60], size=20).save(tmp_path / "model.json")
+    pooled = X.astype(np.float32).iloc[::-1, ::-1].set_axis(range(120)).add_prefix("renamed", axis=0)
+    alone, both = (sievelab.validate(tmp_path / "model.json", *own) for own in ((X[60:], y[60:]), (pooled, y[::-1])))
+    assert (both.answer["samples"], both.answer["seen_before"], both.answer["signal"] == "yes") == (60, False, False)
+    assert both.answer["auc"] == pytest.approx(alone.answer["auc"])
+    assert len(both.answer["warnings"]) == len(alone.answer["warnings"]) + 1
+    assert sievelab.validate(tmp_path / "model.json", X[:50], y[:50]).answer["seen_before"]
+
+
+def test_a_recalibrated_model_knows_a_part_of_its_cohort(model):
+    X, y = draw(200, 2)
+    new = sievelab.validate(model, X, y, recalibrate=True).recalibrated
+    assert sievelab.validate(new, X[::2], y[::2]).answer["seen_before"]
+    assert not sievelab.validate(new, *draw(200, 3)).answer["seen_before"]
+
+
+def test_a_model_keeps_no_hash_of_genotypes_which_could_be_guessed():
+    X = np.random.default_rng(0).integers(0, 3, size=(40, 100))
+    assert sievelab.fit(X, np.tile(["a", "b"], 20), size=2).known_samples.hashes == ()
+
+
 @pytest.mark.parametrize("kind", ["continuous", "survival", "multiclass"])
 def test_other_outcomes_are_validated_and_recalibrated(kind):
     def cohort(samples, seed, shift=0.0):

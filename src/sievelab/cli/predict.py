@@ -20,7 +20,7 @@ from sievelab.errors import SievelabError
 from sievelab.evaluation.fitting import OPTIONS as FITTING
 from sievelab.evaluation.fitting import Fitting, say, warn, warning_of_shortfalls
 from sievelab.evaluation.inputs import Inputs
-from sievelab.evaluation.new_data import find_batches, read_new_data, was_trained_on
+from sievelab.evaluation.new_data import find_batches, find_seen, name_seen, read_new_data
 from sievelab.evaluation.options import Replacing
 from sievelab.evaluation.settings import names_of
 from sievelab.evaluation.sources import cohort_batches, with_facts
@@ -93,15 +93,15 @@ def run(arguments: argparse.Namespace) -> None:
     recalibrated = [f"The model was recalibrated on {local['data']}, and is for samples like those."] if local else []
     for note in (*scored.notes, *model.operating_point.describe(), *recalibrated):
         say(note)
-    if any(was_trained_on(model, path) for path in name_files(arguments.unlabeled).values()):
-        scored.warnings.append("The model was trained on this very file, so its predictions look better than they are.")
+    if (seen := find_seen(model, new, name_files(arguments.unlabeled).values())).any():
+        scored.warnings.append(f"The predictions of {name_seen(new, np.flatnonzero(seen))} look better than they are.")
     warn(*scored.warnings)
     if not (model.panel.size or model.covariate_names):
         say("Without features, every sample gets the same prediction.")
     labels = [f"{np.sum(table['label'] == name):,} of class {name}" for name in model.classes]
     made = ", ".join(labels) or counted(scored.values.shape[0], "prediction")
     say(f"Wrote {arguments.out}: {made}" + (f"; {scored.blank.sum():,} left blank." if scored.blank.any() else "."))
-    print_performance(model, new, scored, arguments)
+    print_performance(model, new, scored, seen, arguments)
 
 
 def _without_classes(header: Iterable[str]) -> list[str]:

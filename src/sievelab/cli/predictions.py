@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from sievelab.arrays import Mask
 from sievelab.datasets.dataset import Dataset
 from sievelab.errors import SievelabError
 from sievelab.evaluation.fitting import warn
@@ -32,8 +33,10 @@ def prediction_table(model: LockedModel, samples: Sequence[str], scored: Scored,
     return frame
 
 
-def print_performance(model: LockedModel, new: Dataset, scored: Scored, arguments: argparse.Namespace) -> None:
-    """On the samples that have both a prediction and an outcome."""
+def print_performance(
+    model: LockedModel, new: Dataset, scored: Scored, seen: Mask, arguments: argparse.Namespace
+) -> None:
+    """On the samples that have a prediction and an outcome. Those that the model has `seen` count only if all are."""
     if not (options := outcome_options(model, vars(arguments))):
         return
     label, others = options.outcome_type.wanted_columns(options)
@@ -47,7 +50,8 @@ def print_performance(model: LockedModel, new: Dataset, scored: Scored, argument
         return
     if found.doubt and (named or found.rows.size):
         warn(f"{found.doubt} Those samples do not count in its performance.")
-    kept = np.flatnonzero(~scored.blank[found.rows])
+    own = seen[found.rows].all()
+    kept = np.flatnonzero(~(scored.blank | (seen & ~own))[found.rows])
     if not (rows := found.rows[kept]).size:
         return
     groups, predictions = None, scored.predictions.take(np.cumsum(~scored.blank)[rows] - 1)
@@ -55,7 +59,8 @@ def print_performance(model: LockedModel, new: Dataset, scored: Scored, argument
         groups = np.unique(sample_column(new, "--group", group, rows, complete=False), return_inverse=True)[1]
     for line in filter(None, [*found.notes, found.outcome.words.setting]):
         print(line)
-    print(f"Performance on {counted(rows.size, 'sample')}, against {named or new.label!r}, with 95% intervals:")
+    which = " that the model was fitted on" if own else " that are new to the model" * bool(seen.any())
+    print(f"Performance on {counted(rows.size, 'sample')}{which}, against {named or new.label!r}, with 95% intervals:")
     for name, estimate in performance(found.outcome.take(kept), predictions, groups).items():
         form = ".1%" if MEASURES[name].percent else ".3f"
         bounds = f"{estimate.low:{form}} to {estimate.high:{form}}"

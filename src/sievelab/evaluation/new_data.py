@@ -1,12 +1,14 @@
 """Reading new samples for a locked model, as its training samples were read. `predict` and `validate` share this."""
 
-from collections.abc import Mapping, Sequence
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from sievelab.arrays import Indices, Mask
 from sievelab.blocks import split_flag
 from sievelab.datasets.dataset import Dataset
 from sievelab.datasets.read_options import ReadOptions
@@ -14,12 +16,13 @@ from sievelab.datasets.reading_blocks import Files, read_tables
 from sievelab.design.columns import JOINED, combined_levels
 from sievelab.errors import SievelabError
 from sievelab.evaluation.settings import check_options, names_of
-from sievelab.names import find_name, listing
+from sievelab.names import counted, find_name, listing
 from sievelab.options import NONE
 from sievelab.pipeline.model_file import LockedModel
 from sievelab.pipeline.outcomes import OutcomeOptions
 from sievelab.pipeline.tasks import sample_column
 from sievelab.storage.ledger import checksum
+from sievelab.task.task import taken
 
 
 def read_new_data(model: LockedModel, path: Files, options: Mapping[str, Any], further: Sequence[str] = ()) -> Dataset:
@@ -70,10 +73,21 @@ def outcome_options(model: LockedModel, options: Mapping[str, Any]) -> OutcomeOp
     return OutcomeOptions(outcome=y.family, **known) if all(known[name] for name in y.implied_by) else None
 
 
-def was_trained_on(model: LockedModel, path: Path) -> bool:
-    """The first of a model's files hold its training values."""
-    files = (model.provenance.get("files") or [])[: len(model.layout.blocks) or 1]
-    return path.is_file() and checksum(path) in (file.get("sha256") for file in files)
+def find_seen(model: LockedModel, new: Dataset, paths: Iterable[Path]) -> Mask:
+    """The samples that the model was trained or recalibrated on. The first of its files hold its training values."""
+    files = [file.get("sha256") for file in model.provenance.get("files") or []][: len(model.layout.blocks) or 1]
+    recalibrated = "recalibrated" in model.provenance and model.provenance["recalibrated"]["sha256"] == digest(new)
+    whole = recalibrated or any(path.is_file() and checksum(path) in files for path in paths)
+    return model.known_samples.find(new.X, new.feature_names, otherwise=whole)
+
+
+def digest(data: Dataset) -> str:
+    """Of the values, by which a recalibrated model knows its own cohort again, however few its features."""
+    return hashlib.sha256((data.X if isinstance(data.X, np.ndarray) else data.X.data).tobytes()).hexdigest()
+
+
+def name_seen(new: Dataset, rows: Indices) -> str:
+    return f"{counted(rows.size, 'sample')} that the model was fitted on ({listing(taken(new.sample_ids, rows), 3)})"
 
 
 def _batch_columns(model: LockedModel, options: Mapping[str, Any]) -> list[str]:

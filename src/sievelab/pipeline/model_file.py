@@ -21,6 +21,7 @@ from sievelab.pipeline.covariates import CovariateCoding
 from sievelab.pipeline.drift import Reference, rounded_range
 from sievelab.pipeline.equation import write_equation
 from sievelab.pipeline.fitted import FittedPipeline
+from sievelab.pipeline.known_samples import KnownSamples
 from sievelab.pipeline.layout import Layout
 from sievelab.pipeline.model_format import check_model_path, read_model, write_model
 from sievelab.pipeline.new_blocks import join_new_tables
@@ -76,6 +77,7 @@ class LockedModel(SavedModel):
         inputs, kept = narrow([step.lock() for step in steps] if lock_batches else steps, panel, width)
         names = task.feature_names or numbered("V", width)
         numeric = [term.covariate for term in coding.terms if term.level is None]
+        of_assay = next((own for own in task.blocks.values() if np.isin(inputs, own).any()), np.arange(width))
         locked = cls(
             kind=task.outcome.kind,
             classes=task.classes,
@@ -92,6 +94,7 @@ class LockedModel(SavedModel):
             covariate_ranges={name: rounded_range(task.covariates[name]) for name in numeric},
             layout=Layout.of(task, names, taken(names, inputs), reading or {}),
             operating_point=replace(pipeline.operating_point, prevalence=None),
+            known_samples=KnownSamples.of(task.X, names, np.intersect1d(inputs, of_assay), of_assay),
             basis=model.basis,
         )
         return locked.for_prevalence(pipeline.operating_point.prevalence)

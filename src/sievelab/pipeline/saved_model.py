@@ -12,6 +12,7 @@ from sievelab.blocks import group_columns
 from sievelab.learners.parts.model import Model
 from sievelab.pipeline.covariates import CovariateCoding
 from sievelab.pipeline.drift import Reference
+from sievelab.pipeline.known_samples import KnownSamples
 from sievelab.pipeline.layout import Layout
 from sievelab.pipeline.operating_point import OperatingPoint
 from sievelab.pipeline.preprocessing import Steps
@@ -51,6 +52,7 @@ class SavedModel:
     """What was asked for. `link` holds the threshold, and `offset` allows for the prevalence."""
     validation: Mapping[str, Any] | None = None
     """How this very model did on an independent cohort."""
+    known_samples: KnownSamples = field(default_factory=KnownSamples)
     basis: Callable[[Matrix], Matrix] | None = field(default=None, metadata={"saved": False})
 
     @cached_property

@@ -1,6 +1,5 @@
 """A labelled cohort: its outcome, its independent units and its subgroups."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -32,11 +31,6 @@ class Cohort:
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     """Why it is no independent test, if it is known not to be."""
-
-
-def digest(data: Dataset) -> str:
-    """Of the values, by which a recalibrated model knows its own cohort again."""
-    return hashlib.sha256((data.X if isinstance(data.X, np.ndarray) else data.X.data).tobytes()).hexdigest()
 
 
 def find_subgroups(data: Dataset, rows: Indices, task: Task, named: Sequence[str] = ()) -> dict[str, np.ndarray]:

@@ -16,10 +16,10 @@ from sievelab.errors import SievelabError
 from sievelab.evaluation.arrays import by_name
 from sievelab.evaluation.fitting import say
 from sievelab.evaluation.inputs import Inputs, is_names
-from sievelab.evaluation.new_data import find_batches, outcome_options, read_new_data, was_trained_on
+from sievelab.evaluation.new_data import find_batches, find_seen, name_seen, outcome_options, read_new_data
 from sievelab.evaluation.settings import TABLE, names_of
 from sievelab.evaluation.sources import find_cohort_replicates, with_columns
-from sievelab.evaluation.validation.cohort import Cohort, digest, find_subgroups
+from sievelab.evaluation.validation.cohort import Cohort, find_subgroups
 from sievelab.names import counted, find_name
 from sievelab.options import NONE
 from sievelab.pipeline.lacking_blocks import warn_of_lacking
@@ -28,7 +28,9 @@ from sievelab.pipeline.new_blocks import check_tables
 from sievelab.pipeline.tasks import sample_column
 from sievelab.task.task import Task, taken
 
-SEEN = "This is no independent test, as the model was {} on these very samples: the results look better than they are."
+SEEN = (
+    "This is no independent test, as the model was fitted on these samples: the results look better than they are."
+)
 
 
 def read_cohort(
@@ -54,6 +56,9 @@ def read_cohort(
     rows, y, notes = wanted.read(data, like=model.outcome)
     if not rows.size:
         raise SievelabError(f"{data.source}: no sample has an outcome. Name it with --label NAME or --labels FILE.")
+    if (known := find_seen(model, data, files)[rows]).any() and not known.all():
+        data = replace(data, warnings=(*data.warnings, f"Left out {name_seen(data, rows[known])}."))
+        rows, y = rows[~known], y.take(np.flatnonzero(~known))
     facts = sample_facts(Task(data.X[rows], y, feature_names=data.feature_names))
     data = with_columns(data, [name for name in facts if name not in model.feature_names])
     info = {name: taken(cells, rows) for name, cells in data.sample_info.items()}
@@ -73,9 +78,7 @@ def read_cohort(
         units, notes = replicates[-1].units, [*notes, str(grouping(replicates))]
     notes = [*data.notes, *notes]
     say(f"Read {counted(rows.size, 'sample')} ({y.describe()}).", notes)
-    seen = [SEEN.format("trained")] * any(was_trained_on(model, file) for file in files)
-    seen += [SEEN.format("recalibrated")] * (model.provenance.get("recalibrated", {}).get("sha256") == digest(data))
-    seen += warn_of_lacking(task)
+    seen = [SEEN] * bool(known.all()) + warn_of_lacking(task)
     levels, batches = find_subgroups(data, rows, task, list(subgroups)), find_batches(model, data, options)
     return Cohort(data, rows, y, units, levels, batches, notes, seen), [*files, *filter(None, [options.get("labels")])]
 

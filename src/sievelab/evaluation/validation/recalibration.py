@@ -7,7 +7,7 @@ import numpy as np
 
 from sievelab.errors import SievelabError
 from sievelab.evaluation.judging import ENOUGH
-from sievelab.evaluation.validation.cohort import digest
+from sievelab.evaluation.new_data import digest
 from sievelab.evaluation.validation.validation import Validation
 from sievelab.learners.parts.calibration import calibrate
 from sievelab.learners.parts.model import Model
@@ -31,7 +31,7 @@ class Recalibration(NamedTuple):
 
 
 def recalibrate(validation: Validation) -> Recalibration:
-    old, y, record = validation.model, validation.y, validation.record()
+    old, y, record, data = validation.model, validation.y, validation.record(), validation.cohort.data
     _check(validation)
     scores = validation.given.decisions - getattr(old.model.link, "shift", 0)
     folds, table = inner_folds(y, np.random.default_rng(0), validation.units), scores.reshape(len(scores), -1)
@@ -51,10 +51,11 @@ def recalibrate(validation: Validation) -> Recalibration:
         offset=np.asarray(slope * old.offset + line.offset),
         link=y.save_link(line.link),
         reference=replace(reference, score_sd=slope * reference.score_sd),
-        provenance={**old.provenance, "recalibrated": about | {"sha256": digest(validation.cohort.data)}},
+        provenance={**old.provenance, "recalibrated": about | {"sha256": digest(data)}},
         performance={name: asdict(own) for name, own in measures.items() if name in MEASURES},
         operating_point=replace(old.operating_point, prevalence=None),
         validation=None,
+        known_samples=old.known_samples.add(data.X[validation.cohort.rows], data.feature_names),
     )
     return Recalibration(new.for_prevalence(validation.prevalence), measures)
 
