@@ -202,3 +202,10 @@ def test_a_long_table_without_samples_is_refused(file, header, options):
     rows = [[kind, f"G{gene}", rng.poisson(20)] for kind in "TB" * 5 for gene in range(12)]
     with pytest.raises(SievelabError, match="long table"):
         read_dataset(file(header, rows), **options)
+
+
+def test_a_value_that_a_protein_s_precursors_share_is_the_protein_s(file):
+    rows = [[run, gene, f"{gene}{z}", value, value + z, label] for run, gene, value, label in ROWS for z in (2, 3)]
+    path = file("Run,Protein.Group,Precursor.Id,PG.MaxLFQ,Precursor.Quantity,class", rows)
+    check(read_dataset(path, value_column="PG.MaxLFQ"))
+    assert read_dataset(path, value_column="Precursor.Quantity").X.shape == (6, 8)

@@ -241,3 +241,20 @@ def test_biom_is_named_with_the_command_that_makes_a_table_of_it(tmp_path, check
         *([g, *x, "k__A; p__B"] for g, x in BY_GENE),
     ]
     check(put(tmp_path / "table.tsv", lines(rows)))
+
+
+@pytest.mark.parametrize("labelled", [True, False])
+def test_controls_with_a_label_are_people(file, labelled):
+    types, classes = ["Control"] + ["Sample"] * 7, ["healthy" * labelled, *Y[1:]]
+    rows = ([name, kind, label, *values] for (name, values), kind, label in zip(BY_SAMPLE, types, classes, strict=True))
+    data = read_dataset(file(["id", "Sample Type", "state", *GENES], *rows), label="state", unlabeled=True)
+    assert list(data.sample_ids) == SAMPLES[not labelled :]
+
+
+def test_fragpipe_s_zeros_are_missing_and_its_contaminants_and_decoys_go(file):
+    names = [f"sp|P1000{j}|{gene}_HUMAN" for j, gene in enumerate(GENES)]
+    junk = ["contam_sp|P00761|TRYP_PIG", "rev_sp|P10001|MYC_HUMAN", "Cont_P02769"]
+    rows = ([name, 0, *X[1:, j % 5].tolist()] for j, name in enumerate([*names, *junk]))
+    data = read_dataset(file(["Protein", *(f"{name} MaxLFQ Intensity" for name in SAMPLES)], *rows), unlabeled=True)
+    assert (list(data.feature_names), data.sample_ids[0]) == (names, "S1 MaxLFQ Intensity")
+    np.testing.assert_array_equal(data.X, X[1:])

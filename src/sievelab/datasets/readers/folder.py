@@ -119,7 +119,9 @@ def _table(grid: Grid, titles: int, headed: bool, options: ReadOptions) -> Table
     table = split_header(grid, *trim(grid, _top_rows(grid)[: titles + 1][-1]), 0 if headed else None)
     if not headed and "N_noFeature" in table.captions.values() and grid.values.shape[1] == len(STAR_COLUMNS):
         table = replace(table, header=STAR_COLUMNS)
-    return without_ignored(table.without_rows(control_features(marking_columns(table), grid.source)), options.ignore)
+    return without_ignored(
+        table.without_rows(control_features(marking_columns(table, Request()), grid.source)), options.ignore
+    )
 
 
 def _choose_columns(table: Table, options: ReadOptions) -> tuple[list[int], int]:

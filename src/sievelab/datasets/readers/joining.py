@@ -50,6 +50,7 @@ def join(data: Dataset, labels: LabelFile, request: Request) -> tuple[Dataset, l
             if request.asks_for(name) or name in used:
                 sample, found = labels.columns[key][clash[0]], listing(dict.fromkeys(cells[row] for row in clash), 3)
                 advice = " If that column is not needed, name the label with --label." * (len(used) > 2)
+                advice = advice or " If each endpoint or visit has a row, keep those of one."
                 raise source.error(f"{sample!r} is in several rows that disagree in {name!r}: {found}.{advice}")
             unused.append(name)
         else:

@@ -5,8 +5,8 @@ say which is which, and otherwise refused.
 
 Subjects crossed with a column like `visit`, `tissue` or the label are repeated measures, and wide. A column with one
 value for each sample describes the samples, and one with a value for each feature is annotation. `OlinkID` names the
-features where an assay is on several panels. A pair may have several rows if `--feature-column` is given and they
-agree, as a protein's do in DIA-NN's report by precursor.
+features where an assay is on several panels. A pair may have several rows if they agree, and its feature or value was
+named by a flag. A value that all of a protein's precursors share, as in DIA-NN's report, is the protein's.
 """
 
 import re
@@ -60,6 +60,7 @@ def find_roles(table: Table, request: Request) -> Roles | None:
     wide = options.orientation or labelled > max(np.sum(~table.wordy_columns) / 4, 1) or len(table.attributes) > 1
     if not asked and (wide or not 3 <= table.columns.size <= MOST_COLUMNS):
         return None
+    coarser: list[int] = []
     if not (samples and features):
         keys = Keys(table, request, samples, features)
         pair = next((pair for pair in product(keys.of_samples, keys.of_features) if keys.cross_as_named(*pair)), None)
@@ -81,6 +82,7 @@ def find_roles(table: Table, request: Request) -> Roles | None:
             raise source.error(f"to read it as a long table, give {FLAGS}. It has {_names(table, table.words)}.")
         if pair is None:
             return None
+        coarser = [] if features else [j for j in keys.of_features if keys.levels[j] < keys.levels[pair[1]]]
         samples, features = samples or [pair[0]], features or [pair[1]]
     if options.value_column:
         named = values = [table.named_column(options.value_column, "--value-column")]
@@ -92,7 +94,9 @@ def find_roles(table: Table, request: Request) -> Roles | None:
         raise source.error(f"looks like a long table. Name the values with --value-column: {_names(table, values)}.")
     if len({*samples, *features, *(named or values)}) <= len(samples) + len(features):
         raise source.error(f"{FLAGS} must name different columns.")
-    return Roles(samples, features, (named or values)[0])
+    value = (named or values)[0]
+    shared = ([j] for j in coarser if not _varies(table.numbers(value), table.codes([*samples, j])))
+    return Roles(samples, next(shared, features), value)
 
 
 class Keys:
@@ -183,19 +187,19 @@ class Keys:
 def _varying(table: Table, samples: list[int], features: list[int]) -> list[int]:
     """The columns with numbers that belong to neither the sample nor the feature, and do not count the rows."""
     sides = table.codes(samples), table.codes(features)
-
-    def varies(values: np.ndarray, codes: np.ndarray) -> bool:
-        known = ~np.isnan(values)
-        one = np.empty(codes.max() + 1)
-        one[codes[known]] = values[known]
-        return bool((one[codes[known]] != values[known]).any()) or codes.max() + 1 == codes.size
-
     return [
         column
         for column in table.columns_except([*samples, *features]).tolist()
-        if all(varies(table.numbers(column), codes) for codes in sides)
+        if all(_varies(table.numbers(column), codes) for codes in sides)
         and (VALUE.fullmatch(table.words.get(column, "")) or not vocabulary.is_serial(table.numbers(column)))
     ]
+
+
+def _varies(values: np.ndarray, codes: np.ndarray) -> bool:
+    known = ~np.isnan(values)
+    one = np.empty(codes.max() + 1)
+    one[codes[known]] = values[known]
+    return bool((one[codes[known]] != values[known]).any()) or codes.max() + 1 == codes.size
 
 
 def _names(table: Table, columns: Iterable[int]) -> str:

@@ -11,6 +11,7 @@ from sievelab.datasets.readers.long_roles import Roles
 from sievelab.datasets.readers.request import Request
 from sievelab.datasets.readers.table import Table
 from sievelab.datasets.readers.values import checked_values
+from sievelab.datasets.readers.vocabulary import LOGBOOK
 from sievelab.names import class_key, counted, listing
 
 MOST_VALUES_A_ROW = 1000
@@ -19,7 +20,7 @@ MOST_VALUES_A_ROW = 1000
 def read_long(table: Table, roles: Roles, request: Request) -> Dataset:
     source = table.grid.source
     table.texts(table.columns_except([roles.value]))  # All in one pass over the rows.
-    marks = {name: cells for name, cells in marking_columns(table).items() if name}
+    marks = {name: cells for name, cells in marking_columns(table, request).items() if name}
     probes = control_features({name: marks[name] for name in marks if not request.asks_for(name)}, source)
     table = table.without_rows(probes | control_samples(marks, source, request, "olinkid" in table.words.values()))
     (samples, sample_ids), (features, feature_names) = _axis(table, roles.samples), _axis(table, roles.features)
@@ -33,8 +34,9 @@ def read_long(table: Table, roles: Roles, request: Request) -> Dataset:
     X[samples, features] = values = checked_values(table, np.array([roles.value]), request.options)[:, 0]
     _, firsts, pairs = np.unique(samples * len(feature_names) + features, return_index=True, return_inverse=True)
     if copies := pairs.size - firsts.size:
-        # A report by precursor repeats each protein's quantity.
-        if not (request.options.feature_column and np.array_equal(X[samples, features], values, equal_nan=True)):
+        # A report by precursor repeats each protein's quantity, and one by well each pair's mean.
+        chosen = request.options.feature_column or request.options.value_column
+        if not (chosen and np.array_equal(X[samples, features], values, equal_nan=True)):
             second = int(np.argmax(firsts[pairs] != np.arange(pairs.size)))
             raise _second_value(table, roles, firsts[pairs[second]], second)
         source.notes.append(f"Passed over {counted(copies, 'row')} with the same sample, feature and value as another.")
@@ -81,7 +83,8 @@ def _second_value(table: Table, roles: Roles, first: int, second: int) -> Except
     texts, lines = table.texts(table.columns_except([roles.value])), table.grid.lines[table.rows]
     pair = " and ".join(listing(texts[j][first] for j in columns) for columns in (roles.samples, roles.features))
     advice = "Keep one row for each, or average them."
-    if apart := listing((table.name(j) for j, cells in texts.items() if cells[first] != cells[second]), 4):
+    differ = [j for j, cells in texts.items() if cells[first] != cells[second]]
+    if apart := listing((table.name(j) for j in differ if not LOGBOOK.fullmatch(table.words.get(j, ""))), 4):
         advice += f" These differ in {apart}: repeat --sample-column or --feature-column to tell them apart by that."
     cause = f"this long table has a second value for {pair}, after line {lines[first]} gave one. {advice}"
     return table.grid.source.error(cause, lines[second])

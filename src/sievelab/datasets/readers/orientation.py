@@ -10,7 +10,7 @@ from sievelab.datasets.readers import vocabulary
 from sievelab.datasets.readers.controls import COUNTER_ROWS
 from sievelab.datasets.readers.request import Request
 from sievelab.datasets.readers.table import EDGE, Table
-from sievelab.names import name_key
+from sievelab.names import listing, name_key
 
 Evidence = tuple[object, object, str]
 """What speaks for samples in rows, what for features in rows, and the kind of evidence."""
@@ -21,10 +21,12 @@ def find_orientation(table: Table, request: Request) -> Orientation:
         return request.options.orientation
     for_samples, for_features, kind = next((found for found in _evidence(table, request) if any(found[:2])), (0, 0, ""))
     if bool(for_samples) == bool(for_features):
+        ids = sorted(request.label_names)[-3:] * (not kind)
+        advice = f"or give the samples the label file's ids ({listing(ids)})" if ids else ""
         raise table.grid.source.error(
             f"{f'by {kind}, it is unclear' if kind else 'nothing shows'} whether its {table.rows.size:,} rows are "
-            "samples or features. Give --orientation samples-in-rows or --orientation features-in-rows, or name the "
-            "labels with --label or --labels."
+            "samples or features. Give --orientation samples-in-rows or --orientation features-in-rows, "
+            f"{advice or 'or name the labels with --label or --labels'}."
         )
     table.grid.source.notes.append(f"Each row is a {'sample' if for_samples else 'feature'}, by {kind}.")
     return "samples-in-rows" if for_samples else "features-in-rows"

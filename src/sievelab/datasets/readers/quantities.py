@@ -26,7 +26,7 @@ QUANTITY = re.compile(rf"(?i)(?P<first>{_ANY})(?:[ ._:].+)?|.+?[ ._:](?P<last>{_
 
 
 def other_quantities(table: Table, columns: list[int], request: Request) -> tuple[set[int], bool]:
-    """Which of some columns of numbers are no samples, and whether a 0 in the rest is missing, as MaxQuant's is."""
+    """Which of some columns of numbers are no samples, and whether a 0 in the rest is missing, as LFQ's is."""
     kinds, headed = defaultdict(list), defaultdict(list)
     for column in columns:
         headed[table.name(column)].append(column)
@@ -49,7 +49,7 @@ def other_quantities(table: Table, columns: list[int], request: Request) -> tupl
     plain = [] if maxquant or chosen in map(word, VENDORS) else kinds[""]
     others = f" --value-column picks among {listing(present)}." if len(present) > 1 else ""
     table.grid.source.notes.append(f"The samples are the columns like {table.name(measures[chosen][0])!r}.{others}")
-    return set(columns).difference(measures[chosen], plain) | aside, maxquant
+    return set(columns).difference(measures[chosen], plain) | aside, maxquant or "lfq" in "".join(present)
 
 
 def companions_of_features(table: Table) -> list[int]:

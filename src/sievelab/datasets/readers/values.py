@@ -63,7 +63,9 @@ def _not_numbers(table: Table, columns: Indices, bad: Mask, row_names: Sequence[
     remedies = ["Correct the file"]
     if all(re.fullmatch(r"[-+]?[0-9.,]+", word) for word in words):
         remedies.append("name the decimal mark with --decimal point or --decimal comma")
-    elif len(words) <= MOST_NAMED and max(map(len, words)) <= 20 and not re.search(r"[1-9>≥]", "".join(words)):
+    elif re.search("[>≥]", "".join(words)):
+        remedies = ["Write the limit in such a cell, as in >2000"]
+    elif len(words) <= MOST_NAMED and max(map(len, words)) <= 20 and not re.search("[1-9]", "".join(words)):
         low = " (and --impute detection_limit when fitting)" * bool(re.search("[<≤]", "".join(words)))
         remedies.append(f"give {flags('--missing', words)} to read them as missing{low}")
     if len(names) <= MOST_NAMED and all(names) and (rows.size < len(bad) if by_row else spoilt.size < columns.size):

@@ -19,7 +19,7 @@ FEATURE = (
 NAMING = r"(ids?|names?|no|nr|num|number|code|symbol|accession(number)?|description|title|identifi(er|cation))"
 SAMPLE_NAME = re.compile(f"{SAMPLE}{NAMING}?")
 FEATURE_NAME = re.compile(f"{FEATURE}{NAMING}?")
-ID_NAME = re.compile(f"{NAMING}|index|idx|row|rowid|rownames?|unnamed0|indexlevel0|pid|uid|mrn|geoaccession")
+ID_NAME = re.compile(f"{NAMING}|index|idx|row|rowid|rownames?|unnamed0|indexlevel0|pid|uid|u?subjid|mrn|geoaccession")
 ID_ENDING = re.compile(r"[ _.-](id|ID|Id)$|[a-z](ID|Id)$|^(id|ID|Id)[ _.-][A-Za-z]")
 COUNTERS = frozenset({"", "unnamed0", "index", "row", "no", "nr", "x", "order"})
 """Headings of row numbers. Sorting and subsetting leave those in any order, and with gaps."""
@@ -53,9 +53,9 @@ LIMITS = re.compile(
 TOTALS = frozenset({"total", "totals", "grandtotal", "sum", "mean", "average", "median", "sd", "stdev"})
 ANNOTATION = re.compile(
     "|".join([*TOTALS, LIMITS.pattern])
-    + r"|chr(om|omosome)?|seqnames|start|end|stop|strand|pos(ition)?|(gene|eff|effective)?length|width|gc(content)?"
-    r"|basemean|logfc|log2foldchange|pvalue|padj|fdr|gweight|(row)?(mz|rt|retentiontime)|mass"
-    r"|(min|max|avg)count.*|cv|samplesabovethreshold"
+    + r"|chr(om|omosome)?|seqnames|(gene)?(start|end)|stop|strand|pos(ition)?|(gene|eff|effective)?length"
+    r"|width|gc(content)?|basemean|logfc|log2foldchange|pvalue|padj|fdr|gweight|(row)?(mz|rt|retentiontime)|mass|ri"
+    r"|pubchem|(min|max|avg)count.*|cv|samplesabovethreshold"
     r"|n(proteotypic)?sequences|proteotypic|precursorcharge"
 )
 """Columns of numbers that describe features."""

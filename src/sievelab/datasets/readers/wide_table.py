@@ -34,7 +34,7 @@ def read_wide(table: Table, request: Request, orientation: Orientation, declared
     attributes = table.attributes | {table.rows[place]: name for place, name in sorted(described.items())}
     olink = "olinkid" in map(vocabulary.word, attributes.values())
     body = table.without_rows(described)
-    marks = marking_columns(body)
+    marks = marking_columns(body, request)
     body = body.without_rows(
         control_samples(marks, source, request, olink) if by_sample else control_features(marks, source)
     )
