@@ -14,7 +14,7 @@ from sievelab.task.outcomes import Outcome
 FEWEST_SAMPLES = 3
 """A model file holds no mean of fewer samples, as their values could be had from it."""
 
-UNDETECTED = "a value below the detection limit"
+UNDETECTED = "a value beyond the detection limit"
 
 
 @dataclass(frozen=True)

@@ -82,6 +82,10 @@ class ScaleSamples(Step):
         levels = _middle_mean(columns(ratios, stable))
         if not (options.scale_samples or relative or _differ(levels, variances[stable])):
             return None
+        least, most = np.fmin.reduce(X), np.fmax.reduce(X)
+        training.leave_out(
+            "constant, so that scaling would leave only the level", (least != most) | ~(logged | (most > 0))
+        )
         if assay.kind == "counts":
             averages = averages - np.log2(training.totals[training.totals > 0] / 1e6).mean()
         is_reference = np.zeros(X.shape[1])

@@ -2,7 +2,8 @@
 
 A code is repeated, is ±9 or a whole number of size 99 or more, and lies further from all other values than those lie
 from each other. Among values that are otherwise never negative, any such negative number is a code, and among counts
-and intensities -1 too. Zero and a floor never are. `--impute mean` takes no number as a code.
+and intensities or fractions -1 too. A floor never is. Among logarithms that are all 5 or more, a 0 in under a third of
+the cells becomes a gap too, but one that always means "not detected". `--impute mean` takes no number as a code.
 """
 
 from collections.abc import Sequence
@@ -13,8 +14,11 @@ import numpy as np
 
 from sievelab.arrays import Matrix
 from sievelab.names import counted
-from sievelab.pipeline.assay import LARGEST_LOG
+from sievelab.pipeline.assay import LARGEST_LOG, some_columns
 from sievelab.pipeline.step import Description, Progress, Step
+
+LEAST_LOG = 5
+"""No logarithm of a small count is this large."""
 
 MOST_CODES = 3
 """At either end of the values."""
@@ -60,6 +64,8 @@ def find_sentinels(X: Matrix) -> tuple[float, ...]:
     Among values that are otherwise never negative, a negative code need not be far. A floor, as of logarithms of zero,
     is no code: those are nines, or have at least three digits.
     """
+    if zeros := _marks_unquantified(X):
+        X = np.where(X == 0, np.nan, X)
     below, least = _spikes(X, np.fmin)
     above, largest = _spikes(X, np.fmax)
     if not least < largest:
@@ -67,8 +73,17 @@ def find_sentinels(X: Matrix) -> tuple[float, ...]:
     width = largest - least
     codes = [code for code in below if code < 0 and (least - code > width or least >= 0)]
     codes += [code for code in above if code - largest > width]
-    # One marks a gap among counts or intensities, but is a measurement among small numbers.
-    return tuple(code for code in codes if code != -1 or (largest > LARGEST_LOG and least >= 0))
+    # -1 marks a gap among counts, intensities or fractions, but is a measurement among other small numbers.
+    apart = least >= 0 and (largest > LARGEST_LOG or (largest <= 1 and bool((some_columns(X) % 1 > 0).any())))
+    return tuple(code for code in [*codes, *[0.0] * zeros] if code != -1 or apart)
+
+
+def _marks_unquantified(X: Matrix) -> bool:
+    """Whether 0 stands apart from logarithms of intensities."""
+    some = some_columns(X)
+    if not 0 < np.mean(some == 0) < 1 / 3 or not (some % 1 > 0).any():
+        return False
+    return bool(np.nanmax(X) <= 2 * LARGEST_LOG and not ((X != 0) & (X < LEAST_LOG)).any())
 
 
 def _spikes(X: Matrix, end: np.ufunc) -> tuple[list[float], float]:

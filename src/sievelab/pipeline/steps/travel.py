@@ -11,6 +11,7 @@ import numpy as np
 from sievelab.pipeline.step import Progress, Step
 from sievelab.pipeline.steps.normalize import Normalize
 
+FOR_OTHER_SITES = "it then holds on another laboratory's scale"
 FEWEST_TO_RANK = 100
 
 MOST_MISSING = 0.01
@@ -33,5 +34,5 @@ class RankForOtherSites(Step):
     def fit(cls, training: Progress) -> Step | None:
         if training.kept.size < FEWEST_TO_RANK or np.isnan(training.values).mean() > MOST_MISSING:
             return None
-        training.reasons[Normalize.name] = "a model on all the features then holds on another laboratory's scale"
+        training.reasons[Normalize.name] = FOR_OTHER_SITES
         return Normalize.by("rank", training)

@@ -1,13 +1,12 @@
-"""Gaps that mean "too low to measure": those of features near a detection limit, and those that follow the outcome.
+"""Gaps that mean "beyond what can be measured": those of features near a limit, and those that follow the outcome.
 
-There is a limit if the lowest features have most of the gaps. A feature is near it if its smallest value is at the
-level of the features that hold nine tenths of them. Any feature's gaps count too if they follow the outcome within the
-batches, at a false discovery rate of 1%. The value becomes half of the feature's smallest or, if that is nearer, one
-standard deviation less. A column that a new file lacks is never taken as undetected.
+Any feature's gaps count if they were written as 0, or follow the outcome within the batches, at a false discovery rate
+of 1%. They lie on the side of the table's limit, or else below. But they lie above if the samples that are prone to
+them have clearly higher values (p < 0.01), as where an assay saturates, or a Ct is undetermined.
 
-A weakly loaded sample has more gaps, and scaling cannot undo that. So where the samples' level follows the outcome (p <
-0.05), features near the limit that have gaps are left out of a model, unless they follow the outcome within fifths of
-the level too. These rules see only the labels of a split's training samples.
+A gap below becomes half of the feature's smallest value or, if that is nearer, one standard deviation less. One above
+becomes a standard deviation more than the largest. A column that a new file lacks is never taken as undetected. These
+rules see only the labels of a split's training samples.
 """
 
 from collections.abc import Sequence
@@ -15,24 +14,29 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+from scipy.special import ndtri
 
 from sievelab.arrays import Mask, Matrix, Vector
 from sievelab.names import counted
 from sievelab.pipeline.association import follow_outcome
-from sievelab.pipeline.step import FEWEST_SAMPLES, UNDETECTED, Description, Keep, Moments, Progress, Step, run_steps
+from sievelab.pipeline.detection import find_limit
+from sievelab.pipeline.step import (
+    FEWEST_SAMPLES,
+    UNDETECTED,
+    Description,
+    Keep,
+    Moments,
+    Progress,
+    Step,
+    round_to,
+)
 from sievelab.pipeline.steps.impute import below_detection
 from sievelab.pipeline.steps.in_block import InBlock
-from sievelab.pipeline.steps.normalize import ranks
-from sievelab.pipeline.steps.scale import ScaleSamples
 from sievelab.stats.multiplicity import step_up
+from sievelab.task.outcomes import Outcome
 
 RATE = 0.01
 """The false discovery rate among the features whose absence is taken to follow the outcome."""
-
-LEVEL = 0.05
-"""The p-value at which the samples' levels may follow the outcome. It is lenient, as a miss gives a false signal."""
-LEVEL_BANDS = 5
-LEVEL_IN_GAPS = "near the detection limit, where gaps would bring back the overall level, which follows the outcome"
 
 
 @dataclass(frozen=True)
@@ -55,21 +59,23 @@ class FillUndetected(Step):
         X = training.values
         if not (missing := np.isnan(X)).any():
             return None
-        low = _near_limit(X, training.moments)
-        fill = below_detection(training)
-        if (gappy := low & missing.any(axis=0)).any():
-            gappy[gappy] = _only_show_level(np.where(missing[:, gappy], fill[gappy], X[:, gappy]), training)
-            training.leave_out(LEVEL_IN_GAPS, ~gappy)
-        follows = _follow_outcome(missing, training)
-        if not (applies := low | follows).any():
+        (side, near), follows = find_limit(X, training.moments), _follow_outcome(missing, training)
+        if not (applies := near | follows | (missing & (training.raw == 0)).any(axis=0)).any():
             return None
         within = ", also within batches" * bool(training.batches)
         training.reasons[cls.name] = (
-            "the features with the lowest values are missing most often"
-            if low.any()
+            f"the features with the {'highest' if side > 0 else 'lowest'} values are missing most often"
+            if side
             else f"their absence follows the outcome{within}"
+            if follows.any()
+            else "it was written as 0"
         )
-        return cls(applies.astype(float), fill * applies)
+        above = np.full(applies.size, side > 0)
+        if training.outcome:
+            above[follows] |= _lie_above(X[:, follows], training.outcome)
+        deviations = np.sqrt(training.moments.squares / np.maximum(training.moments.count, 1))
+        high = round_to(np.nan_to_num(np.fmax.reduce(X, axis=0)) + deviations, deviations, np.ceil)
+        return cls(applies.astype(float), np.where(above & (deviations > 0), high, below_detection(training)) * applies)
 
     def transform(self, X: Matrix, batches: Sequence[str] | None) -> Matrix:
         return np.where(np.isnan(X) & (self.applies > 0), self.fill, X)
@@ -78,7 +84,7 @@ class FillUndetected(Step):
         features = counted(int(self.applies.sum()), "feature")
         fill = UNDETECTED if self.applies.all() else f"{UNDETECTED} in {features}, and otherwise the training mean"
         return Description(
-            f"In {features}, a missing value was taken as too low to detect.",
+            f"In {features}, a missing value was taken as beyond the limit of detection.",
             fill,
             f"In {features}, an empty cell means not detected." * bool(self.applies.any()),
         )
@@ -89,7 +95,7 @@ class FillUndetected(Step):
 
 
 def find_undetected(steps: Sequence[Step], width: int) -> Mask:
-    """Of the columns that the steps end with, those in which they take a missing value as too low to detect."""
+    """Of the columns that the steps end with, those in which they take a missing value as undetected."""
     found = np.full(width, any(step.describe().fill == UNDETECTED for step in steps))
     for step in steps:
         if isinstance(step, Keep):
@@ -101,34 +107,14 @@ def find_undetected(steps: Sequence[Step], width: int) -> Mask:
     return found
 
 
-def _near_limit(X: Matrix, moments: Moments) -> Mask:
-    """If low features have most of the gaps, those that reach down to where nine tenths of the gaps are."""
-    measured = moments.count > 0
-    gaps, means = len(X) - moments.count[measured], moments.mean[measured]
-    if not _is_censored(gaps / len(X), means):
-        return np.zeros(X.shape[1], bool)
-    return np.fmin.reduce(X, axis=0) <= np.quantile(np.repeat(means, gaps.astype(int)), 0.9)
-
-
-def _only_show_level(filled: Matrix, training: Progress) -> Mask:
-    """A weakly loaded sample has more gaps, which no scaling gives back.
-
-    So where the level follows the outcome, a feature with gaps must follow it among samples of a like level too.
-    """
-    for place, step in enumerate(training.done):
-        if training.outcome and isinstance(step, ScaleSamples):
-            levels = ranks(step.levels(run_steps(training.done[:place], training.raw, None))[None]).T
-            if follow_outcome(levels, training.outcome, training.batches)[0] < LEVEL:
-                bands, batches = (LEVEL_BANDS * levels[:, 0]).astype(int), training.batches or [""] * len(levels)
-                strata = [f"{band} {batch}" for band, batch in zip(bands, batches, strict=True)]
-                return ~step_up(follow_outcome(filled, training.outcome, strata), RATE)
-    return np.zeros(filled.shape[1], bool)
-
-
-def _is_censored(shares_missing: Vector, means: Vector) -> bool:
-    if shares_missing.size < 2 or shares_missing.mean() < 0.01 or not (np.ptp(shares_missing) and np.ptp(means)):
-        return False
-    return np.corrcoef(ranks(means[None])[0], shares_missing)[0, 1] < -max(0.2, 3.5 / np.sqrt(means.size))
+def _lie_above(X: Matrix, outcome: Outcome) -> Mask:
+    """Where the values rise with the chance of a gap, as the outcome predicts it."""
+    missing, scores = np.isnan(X), outcome.rank_scores - outcome.rank_scores.mean(axis=0)
+    proneness = np.where(missing, np.nan, scores @ np.linalg.lstsq(scores, missing.astype(float))[0])
+    own, theirs = Moments.of(X), Moments.of(proneness)
+    products = np.nansum((X - own.mean) * (proneness - theirs.mean), axis=0)
+    chance = np.sqrt(own.squares * theirs.squares / np.maximum(own.count - 1, 1))
+    return (theirs.squares > 1e-12) & (products > ndtri(1 - RATE) * chance)
 
 
 def _follow_outcome(missing: Mask, training: Progress) -> Mask:
