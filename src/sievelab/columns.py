@@ -63,6 +63,9 @@ class Column:
         keys = {cell: class_key(cell) for cell in set(self.cells)}
         absent = MISSING - {"-"} if "+" in keys.values() else MISSING
         unknown = {keys[cell] for cell in self._unknown}
+        codes = {key for key in keys.values() if re.fullmatch("-9+|99+", key)}
+        if all(re.fullmatch("-?[0-5]", key) for key in {*keys.values()} - absent - unknown - codes):
+            unknown |= codes
         if len({*keys.values(), *map(class_key, known)} - absent - unknown) > 1:
             absent |= unknown
         spellings = dict.fromkeys(absent, "") | {class_key(name): name for name in known}

@@ -64,6 +64,15 @@ def listing(names: Iterable[str], most: int = 8, quote: bool = True) -> str:
     return shown + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
+def without_time_of_day(cell: str) -> str:
+    """As a category, a time stamp is its day.
+
+    >>> without_time_of_day("2023-02-14T09:06:00Z"), without_time_of_day("14/2/23 9:06 AM"), without_time_of_day("1:2")
+    ('2023-02-14', '14/2/23', '1:2')
+    """
+    return stamp[1] if ":" in cell and (stamp := re.match(r"(\d+[-./]\w+[-./]\d+),?[ T]\d\d?:\d\d", cell)) else cell
+
+
 def flags(flag: str, values: Iterable[str]) -> str:
     """A flag for each value, ready to be pasted into a shell.
 

@@ -227,7 +227,7 @@ def test_covariates_are_checked():
     )
     for changed, cause in [
         ({"sex": "x"}, "training had only"),
-        ({"age": 700}, "far outside"),
+        ({"age": np.r_[700, table.age[1:]]}, "far outside"),
         ({"age": None}, "missing"),
     ]:
         with pytest.warns(UserWarning, match=cause):

@@ -57,6 +57,7 @@ HEADINGS = ["CNSR", "cens", "alive", "vital_status", "overall_survival", "event_
         ("vivo", ("no", "yes")),
         ("status", ("1", "2")),
         ("death", ("1", "2")),
+        ("death_event", ("1", "2")),
         ("event", ("0", "1", "2")),
         ("event", ("a", "b")),
         ("event", ("1",)),

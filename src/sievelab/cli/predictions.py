@@ -62,6 +62,8 @@ def print_performance(
     which = " that the model was fitted on" if own else " that are new to the model" * bool(seen.any())
     print(f"Performance on {counted(rows.size, 'sample')}{which}, against {named or new.label!r}, with 95% intervals:")
     for name, estimate in performance(found.outcome.take(kept), predictions, groups).items():
+        if name == "brier" and model.operating_point.prevalence:  # Its probabilities are not for this mix of classes.
+            continue
         form = ".1%" if MEASURES[name].percent else ".3f"
         bounds = f"{estimate.low:{form}} to {estimate.high:{form}}"
         if np.isnan(estimate.low):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -15,13 +16,15 @@ WORDS = frozenset(
     | {"time", "timepoint", "date", "day", "days", "weeks", "month", "months", "year", "years", "duration", "followup"}
     | {"survival", "surv", "survtime", "futime", "os", "pfs", "dfs", "rfs", "dss", "dmfs", "pfi"}
     | {"event", "status", "censor", "censored", "censoring", "death", "dead", "relapse", "recurrence"}
-    | {"outcome", "treat", "treatment"}
+    | {"outcome", "treat", "treatment", "rmse", "correlation", "pvalue"}
 )
 MOLECULAR = re.compile(
     r"protein|receptor|antigen|factor|[a-z]{3}(?<!dise)ase\b|globulin|hormone|homolog|subunit|family|domain|specific|associated"
     r"|related|\blike\b|\bgene\b|molecular|\bcell death|motor neuron|\b(bmi|os|rin) \d\b| at$|hsa |\b[dkpcofgst]  "
 )
 """What shows that a name with such a word, as 'BMI-1' or 'death receptor 5', is that of a molecule or a taxon."""
+UNIT = re.compile(r"[\[(]([mnpuµμ]?(g|mol|I?U)/[dm]?[lL])[\])]$")
+
 MOST = 30
 """More columns than this are the table's subject."""
 EDGE = 10
@@ -30,7 +33,7 @@ CLINICAL = "Some features look like clinical data"
 
 def clinical_names(names: Sequence[str]) -> list[str]:
     lines = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", "\0".join(names)).lower()
-    lines = lines.translate(str.maketrans(dict.fromkeys("_.-/()[]:,", " ")))
+    lines = lines.translate(str.maketrans(dict.fromkeys("_.-/()[]:,", " "))).replace("p value", "pvalue")
     if WORDS.isdisjoint(lines.replace("\0", " ").split()):
         return []
     return [
@@ -41,8 +44,12 @@ def clinical_names(names: Sequence[str]) -> list[str]:
 
 
 def clinical_features(X: Data, names: Sequence[str]) -> list[str]:
+    """With those that carry the same leading mark as these, as in '_age', or state a unit, where few others do."""
     found = clinical_names(names)
-    return list(dict.fromkeys([*(found if len(found) <= MOST else ()), *_whole_among_fractions(X, names)]))
+    marks = tuple({name[0] for name in found if not name[0].isalnum()})
+    marked = [name for name in names if name.startswith(marks)], [x for x in names if "/" in x and UNIT.search(x)]
+    few = [own for own in marked if 10 * len(own) <= len(names) and len(own) <= MOST]
+    return list(dict.fromkeys(chain(found if len(found) <= MOST else (), *few, _whole_among_fractions(X, names))))
 
 
 def clinical_warnings(data: Dataset) -> list[str]:

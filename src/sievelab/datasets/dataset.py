@@ -20,6 +20,13 @@ REFERENCE_WORDS = frozenset(
 )
 """By default the negative class is one with such a word in its name, or with a minus at its end."""
 
+LIKELY_REFERENCES = frozenset(
+    {"ctl", "ctr", "con", "hc", "hd", "hv", "nc", "cn", "cu", "nat", "adjacent", "sham", "naive", "none", "well"}
+    | {"alive", "living", "survivor", "survived", "remission", "stable", "unaffected", "uninfected", "unexposed"}
+    | {"kontrolle", "gesund", "controle", "contrôle", "témoin", "sain", "controllo", "sano"}
+)
+"""Or else with one of these, some of which also name a disease."""
+
 
 @dataclass(frozen=True)
 class Block:
@@ -119,7 +126,7 @@ class Dataset:
                 "Pick two with --classes A,B, or one against the rest with --positive A."
             )
         else:
-            chosen = names[0] if _is_reference(names[1]) and not _is_reference(names[0]) else names[1]
+            chosen = names[0] if find_negative(names) == names[1] else names[1]
         others = [name for name in names if name != chosen]
         text = np.asarray(self.y).astype(str)
         rows = np.flatnonzero(np.isin(text, names))
@@ -136,6 +143,19 @@ class Dataset:
         return listing([f"{name[:40]}: {count}" for name, count in self.classes.items()], quote=False)
 
 
-def _is_reference(name: str) -> bool:
-    words = "".join(c if c.isalpha() else " " for c in name.casefold()).split()
-    return name.endswith(("-", "−", "–")) or not REFERENCE_WORDS.isdisjoint(words)
+def find_negative(names: Sequence[str]) -> str | None:
+    """Of two classes, that of the controls, if their names show it.
+
+    >>> pairs = ("HD COVID", "HD control", "responder nonresponder", "Non-survivor Survivor", "ALL AML")
+    >>> [find_negative(pair.split()) for pair in pairs]
+    ['HD', 'control', 'nonresponder', 'Survivor', None]
+    """
+    words = ["".join(c if c.isalpha() else " " for c in name.casefold()).split() for name in names]
+    ranks = [
+        2 if name.endswith(("-", "−", "–")) or REFERENCE_WORDS & {*own} else int(bool(LIKELY_REFERENCES & {*own}))
+        for name, own in zip(names, words, strict=True)
+    ]
+    for plain, other in ((0, 1), (1, 0)):
+        if "".join(words[other]) in (prefix + "".join(words[plain]) for prefix in ("non", "not", "no", "un")):
+            return names[plain if ranks[plain] else other]
+    return None if ranks[0] == ranks[1] else names[ranks[1] > ranks[0]]

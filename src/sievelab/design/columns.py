@@ -1,6 +1,7 @@
 """The columns that describe the samples, and what their names say that they are."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, TypeAlias
@@ -13,7 +14,7 @@ from sievelab.arrays import Indices, Mask, Vector
 from sievelab.columns import Column as Written
 from sievelab.datasets.dataset import REFERENCE_WORDS
 from sievelab.errors import SievelabError
-from sievelab.names import class_key, name_key
+from sievelab.names import class_key, find_name, name_key, without_time_of_day
 from sievelab.task.labels import heading_words
 from sievelab.task.task import Task
 
@@ -73,7 +74,7 @@ class Column:
 
     @classmethod
     def of(cls, name: str, cells: Sequence[str]) -> "Column":
-        written = Written(name, tuple(cells))
+        written = Written(name, tuple(map(without_time_of_day, cells)))
         labels, codes = np.unique(["", *written.labels()], return_inverse=True)
         try:
             return cls(name, codes[1:] - 1, written.numbers(), labels[1:].tolist())
@@ -144,6 +145,21 @@ def undeclared_columns(task: Task) -> list[Column]:
     return found
 
 
+def batches_in_ids(ids: Sequence[str], known: Collection[str]) -> dict[str, tuple[str, ...]]:
+    """A column for a batch that every id names, unless one has its name.
+
+    >>> batches_in_ids(["Plate2_A01", "plate-10_B02"], ["age"]), batches_in_ids(["run1", "run2"], [])
+    ({'plate': ('2', '10')}, {})
+    """
+    found = {}
+    for name in ("plate", "batch", "run"):
+        numbers = [re.search(rf"(?i)(?<![a-z]){name}[\W_]?(\d+)", sample) for sample in ids]
+        cells = tuple(number[1] for number in numbers if number)
+        if ids and len(cells) == len(ids) and not find_name(name, known) and set(ids) != {x[0] for x in numbers if x}:
+            found[name] = cells
+    return found
+
+
 def determines(first: Indices, second: Indices) -> bool:
     """Whether samples that agree in the first code always agree in the second."""
     return np.unique(first * (second.max(initial=0) + 1) + second).size == np.unique(first).size
@@ -164,7 +180,8 @@ def quantile_bins(numbers: Vector, count: int) -> Indices:
 
 def combined_levels(columns: Sequence[Sequence[str]]) -> tuple[str, ...]:
     """A name for each sample's batch. Those for which none is given make one more."""
-    labels = [[label or "not given" for label in Written("", tuple(cells)).labels()] for cells in columns]
+    days = [tuple(map(without_time_of_day, cells)) for cells in columns]
+    labels = [[label or "not given" for label in Written("", own).labels()] for own in days]
     return tuple(map(JOINED.join, zip(*labels, strict=True)))
 
 

@@ -3,9 +3,9 @@
 A copy has one value in each class, correlates above 0.999 with the value, time or event (or with its ranks), or is that
 value cut into ranges. A marker that separates the classes but varies within them stays.
 
-A fact has a name like `age` or `os_time`. Or it holds whole numbers among the first or last ten columns, and is either
-named like a patient or a batch, or stands in a table of fractions. If such columns are half of the table, they are its
-subject, and stay.
+A fact has a name like `age`, `os_time` or `CRP (mg/L)`. Or it holds whole numbers among the first or last ten columns,
+and is either named like a patient or a batch, or stands in a table of fractions. If such columns are half of the table,
+they are its subject, and stay.
 """
 
 import math

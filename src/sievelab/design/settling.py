@@ -10,7 +10,7 @@ from sievelab.arrays import Indices, columns, dense
 from sievelab.blocks import name_features
 from sievelab.datasets.clinical import CLINICAL
 from sievelab.design.batches import batches_to_adjust
-from sievelab.design.columns import combined_levels, undeclared_columns
+from sievelab.design.columns import batches_in_ids, combined_levels, undeclared_columns
 from sievelab.design.nonfeatures import as_cells, outcome_copies, sample_facts
 from sievelab.design.replicates import Replicates, find_replicates
 from sievelab.design.values import finished_values
@@ -57,6 +57,7 @@ class Design:
 def settle(task: Task, steps: Steps, asked: Design, keep: Collection[str] = ()) -> tuple[Task, Design]:
     """The task as it is to be fitted. What the user has `asked` for prevails, and features to `keep` stay."""
     task, decisions = _without_nonfeatures(task, keep)
+    task = replace(task, sample_info={**task.sample_info, **batches_in_ids(task.sample_ids, task.sample_info)})
     replicates: list[Replicates] = []
     if task.y.size >= 4 and not (asked.group and asked.batch):
         Z = standardize(finished_values(task, steps))[0]
@@ -106,7 +107,7 @@ def _without_nonfeatures(task: Task, keep: Collection[str]) -> tuple[Task, list[
     for names, what in ((copies, f"the {task.outcome.words.noun} in another form"), (facts, "facts about the samples")):
         if names:
             action = f"Left out of the features, as {what} and no measurement: {listing(names, 30)}."
-            decisions.append(Decision("left_out", names, action, flags("--keep", names[:8])))
+            decisions.append(Decision("left_out", names, action, flags("--keep", ["NAME"] if names[2:] else names)))
     kept = np.flatnonzero(~np.isin(task.feature_names, [*copies, *facts]))
     if not kept.size:
         raise SievelabError(f"{task.name}: no feature is left. {decisions[0]}")

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from sievelab.design.batches import follows_closely
 from sievelab.design.components import PrincipalComponents, principal_components
 from sievelab.evaluation import comparison
 from sievelab.evaluation.account import cautions_of
@@ -86,7 +87,13 @@ class Analysis:
         """Of the main model, on which the comparison with ridge, the panels and the model file rest."""
         if self.sites:
             return self.sites.signal
-        return self.judge.signal(self.scores[ADAPTIVE], self.scores[GUESS]) if self.believable else "cannot_tell"
+        found = self.judge.signal(self.scores[ADAPTIVE], self.scores[GUESS]) if self.believable else "cannot_tell"
+        return "cannot_tell" if found == "no" and self.may_hide else found
+
+    @property
+    def may_hide(self) -> bool:
+        """Whether adjusting for the batches took much of the outcome with it, so that nothing is ruled out."""
+        return follows_closely(self.results.task.own())
 
     @cached_property
     def rivals(self) -> list[Key]:

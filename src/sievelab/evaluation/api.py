@@ -130,6 +130,7 @@ def _say_what_was_read(run: Run) -> None:
     notes = [
         f"Read {task.own_rows.size:,} samples ({task.own().outcome.describe()}) and {task.X.shape[1]:,} features.",
         *(note for note in task.notes if note.startswith(EVENT_NOTE)),
+        *filter(None, [task.outcome.words.setting]),
         *(f"Skipping {name}: {reason}." for name, reason in plan.skipped.items()),
     ]
     if plan.splits < MOST_SPLITS and not plan.options.splits:

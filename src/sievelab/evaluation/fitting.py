@@ -140,11 +140,10 @@ class Fitting:
         task, design = task_of(self.dataset, self.plan.source, sparse=self.pipeline.takes_sparse)
         width = self.dataset.X.shape[1] - len(design.columns("left_out"))
         self.plan.check_size(width, task.name)
-        self.plan.operating_point.check_attainable(task.outcome)
-        positive = f" The positive class is {task.classes[1]}." if len(task.classes) == 2 else ""
-        features = counted(width, "feature")
+        self.plan.check_operating_point(task.outcome)
+        features, setting = counted(width, "feature"), task.outcome.words.setting
         say(
-            f"Read {counted(task.y.size, 'sample')} ({task.outcome.describe()}) and {features}.{positive}",
+            f"Read {counted(task.y.size, 'sample')} ({task.outcome.describe()}) and {features}. {setting}".strip(),
             [*task.notes, *map(str, design.decisions)],
         )
         if reason := mismatch(task.outcome.kind, method=self.pipeline.method, learner=self.pipeline.learner):

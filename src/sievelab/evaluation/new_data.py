@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from sievelab.blocks import split_flag
 from sievelab.datasets.dataset import Dataset
 from sievelab.datasets.read_options import ReadOptions
 from sievelab.datasets.reading_blocks import Files, read_tables
-from sievelab.design.columns import JOINED, combined_levels
+from sievelab.design.columns import JOINED, batches_in_ids, combined_levels
 from sievelab.errors import SievelabError
 from sievelab.evaluation.settings import check_options, names_of
 from sievelab.names import counted, find_name, listing
@@ -59,6 +59,7 @@ def describing_columns(model: LockedModel, options: Mapping[str, Any]) -> list[s
 def find_batches(model: LockedModel, new: Dataset, options: Mapping[str, Any]) -> tuple[str, ...] | None:
     """From the column that is named or, if the new samples have them, from those that training used."""
     names, rows = _batch_columns(model, options), np.arange(len(new.sample_ids))
+    new = replace(new, sample_info={**new.sample_info, **batches_in_ids(new.sample_ids, new.sample_info)})
     if not (names and (options.get("batch") or all(find_name(name, new.sample_info) for name in names))):
         return None
     parts = [sample_column(new, "--batch", name, rows, complete=False) for name in names]

@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
+from sievelab.datasets.dataset import find_negative
 from sievelab.errors import SievelabError
 from sievelab.evaluation.settings import DataSource, EvaluateSettings, Evaluation, part_of
+from sievelab.names import flags
 from sievelab.pipeline.operating_point import OperatingPoint
 from sievelab.pipeline.spec import PipelineSpec
 from sievelab.pipeline.steps.scale import PANEL_REFERENCES
@@ -213,8 +215,20 @@ class Plan:
 
     def on(self, task: Task) -> Self:
         self.check_size(task.X.shape[1], self.name)
-        self.operating_point.check_attainable(task.own().outcome, 1 - self.options.test_fraction)
+        self.check_operating_point(task.own().outcome, 1 - self.options.test_fraction)
         return replace(self, task=task)
+
+    def check_operating_point(self, y: Outcome, share: float = 1.0) -> None:
+        """It is of the positive class, which the alphabet may choose only among codes such as 0 and 1, or A and B."""
+        self.operating_point.check_kind(y)
+        target, stems = self.source.target, {name.rstrip("0123456789-+.")[:-1] for name in y.names}
+        known = len(stems) < 2 or target.positive or target.classes
+        if self.operating_point.given and not (known or find_negative(y.names)):
+            raise SievelabError(
+                f"--{next(iter(self.operating_point.given))} depends on which class is the positive one. Name that of"
+                f" the cases: {' or '.join(flags('--positive', [name]) for name in y.names)}"
+            )
+        self.operating_point.check_attainable(y, share)
 
     def check_size(self, features: int, name: str) -> None:
         if (size := self.options.size) and size > features:

@@ -124,7 +124,7 @@ def _cohort(cohort: Dataset, task: Task, source: DataSource, design: Design) -> 
         return find_codes(values, np.nanmin(like), np.nanmax(like))
 
     rows, outcome, notes = source.target.read(cohort, like=task.outcome)
-    if outcome.ordered and (coded := are_codes(outcome.target, task.y)).any():
+    if outcome.quantities and (coded := are_codes(outcome.quantities[0], task.outcome.quantities[0])).any():
         notes.append(f"Left out {counted(coded.sum(), 'sample')} with a code for a missing outcome.")
         rows, outcome = rows[~coded], outcome.take(np.flatnonzero(~coded))
     samples = taken(cohort.sample_ids, rows)

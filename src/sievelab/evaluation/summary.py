@@ -8,7 +8,7 @@ from typing import Self
 
 from sievelab.design.warning import DesignWarning
 from sievelab.evaluation.analysis import Analysis
-from sievelab.evaluation.findings import Assessment, Finding, list_features, shorten_doubt, told_bounds
+from sievelab.evaluation.findings import Assessment, Finding, list_features, name_measure, shorten_doubt, told_bounds
 from sievelab.evaluation.findings.model import UNPROVEN
 from sievelab.evaluation.findings.order import findings, warnings
 from sievelab.evaluation.findings.signal import UNEVEN
@@ -69,7 +69,7 @@ class Summary:
                 meaning += f" Guessing has {self._guess(name)}."
             bounds = [told_bounds(name, estimate, 0) if estimate else ("–",) * 3 for estimate in found]
             cells = [(value, f"({low} to {high})" * (low != "–")) for value, low, high in bounds]
-            rows.append(Row(measure.label, meaning, cells))
+            rows.append(Row(name_measure(name, classes), meaning, cells))
         return rows
 
     def _guess(self, name: str) -> str:
@@ -126,7 +126,7 @@ class Summary:
         """For one screen of a terminal."""
         lines = [fill(own.headline, own.brief) for own in self.on("verdict")]
         said = self.analysis.results.account.warnings  # In full, before the fits began.
-        if gists := [shorten_doubt(own.message) for own in self.warnings if own in said]:
+        if gists := [re.split(r" \(|, so ", shorten_doubt(own.message))[0] for own in self.warnings if own in said]:
             lines.append(fill(f"Warned of, in short: {'; '.join(gists).replace(WILD_CELLS.lower(), 'wild values')}."))
         lines += [fill("Warning:", own.message) for own in self.warnings if own not in said]
         if self.model:

@@ -14,7 +14,7 @@ FEWEST = 12
 GAP = 3
 """In widths of the range of all the other values."""
 
-CODES = [sign * (10**digits - 1) for sign in (1, -1) for digits in range(1, 8)] + [777, 888, 7777, 8888]
+MISSING_CODES = [sign * (10**digits - 1) for sign in (1, -1) for digits in range(1, 8)] + [777, 888, 7777, 8888]
 
 
 def find_impossible(values: Vector) -> Mask:
@@ -22,7 +22,7 @@ def find_impossible(values: Vector) -> Mask:
     >>> find_impossible(np.r_[20:35, -9, 350.0]).nonzero()[0].tolist(), bool(find_impossible(5.0 ** np.r_[:16]).any())
     ([15, 16], False)
     """
-    plain = np.where(np.isin(values, CODES), np.nan, values)
+    plain = np.where(np.isin(values, MISSING_CODES), np.nan, values)
     plain = plain[~np.isnan(plain) & ~_find_isolated(plain)]
     if np.unique(plain).size < 2:
         return np.zeros(values.size, bool)
@@ -33,7 +33,7 @@ def find_impossible(values: Vector) -> Mask:
 def find_codes(values: Vector, low: float, high: float) -> Mask:
     """Those such as 999 that are further from this range than it is wide, or negative where it is not."""
     far = (np.abs(values - (low + high) / 2) > 1.5 * (high - low)) | ((values < 0) & (low >= 0))
-    return np.isin(values, CODES) & far
+    return np.isin(values, MISSING_CODES) & far
 
 
 def _find_isolated(values: Vector) -> Mask:

@@ -42,6 +42,14 @@ def compare_markers(model: SavedModel, values: Data, missing: Mask | None) -> di
     }
 
 
+def name_shifted_marker(markers: dict[str, np.ndarray]) -> str:
+    """A sentence on the one that lies far further off than any other, if one does."""
+    sizes = np.nan_to_num(np.abs(markers["shift"]))
+    if sizes.size < 2 or sizes.max() <= 3 * np.sort(sizes)[-2]:
+        return ""
+    return f"That is mostly due to {markers['feature'][sizes.argmax()]!r}."
+
+
 def name_missing_markers(model: SavedModel, markers: dict[str, np.ndarray], samples: int) -> list[str]:
     """One sentence on those that are far more often missing, the weightiest first; or none."""
     weights, named = influence_of(model), np.flatnonzero(markers["far_more_missing"])

@@ -16,7 +16,7 @@ from sievelab.arrays import Indices, Mask, Matrix, Vector
 from sievelab.errors import SievelabError
 from sievelab.learners.parts.model import Model
 from sievelab.methods.standardize import Standardization
-from sievelab.names import counted, listing, numbered
+from sievelab.names import counted, listing, numbered, without_time_of_day
 from sievelab.pipeline.covariates import CovariateCoding
 from sievelab.pipeline.drift import Reference, rounded_range
 from sievelab.pipeline.equation import write_equation
@@ -193,7 +193,7 @@ class LockedModel(SavedModel):
         X = join_new_tables(self, X)
         if batches is None and (column := self.layout.columns.get("batch")) in list(getattr(X, "columns", ())):
             batches = X[column]
-        batches = None if batches is None else tuple(map(str, batches))
+        batches = None if batches is None else tuple(without_time_of_day(str(name)) for name in batches)
         scored = score(self, as_dataset(self, X, covariates), batches, bool(adjust))
         if scored.blank.any():
             raise SievelabError(scored.warnings[0])

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
+from scipy.special import stdtrit
 
 from sievelab.arrays import Data, Mask, Matrix, Vector, columns, dense
 from sievelab.blocks import block_of, group_columns
@@ -13,9 +14,16 @@ from sievelab.datasets.reading import Annotated, describe_lack, find_features
 from sievelab.errors import SievelabError
 from sievelab.names import counted, find_name, listing, numbered, told_apart
 from sievelab.notation import Notation
+from sievelab.pipeline.drift import OTHER_SCALE
 from sievelab.pipeline.impossible import find_codes
 from sievelab.pipeline.layout import find_often_zero
-from sievelab.pipeline.markers import MORE_MISSING, compare_markers, influence_of, name_missing_markers
+from sievelab.pipeline.markers import (
+    MORE_MISSING,
+    compare_markers,
+    influence_of,
+    name_missing_markers,
+    name_shifted_marker,
+)
 from sievelab.pipeline.new_blocks import find_unmeasured, join_new_tables, name_unmeasured, steps_by_block
 from sievelab.pipeline.preprocessing import Steps, can_stay_sparse, fit_preprocessor
 from sievelab.pipeline.saved_model import SavedModel
@@ -31,6 +39,8 @@ from sievelab.task.predictions import Predictions
 from sievelab.task.task import Task, taken
 
 UNNAMED_BATCH = ""
+CAP = 4
+"""No value counts for more than this many standard deviations."""
 SMALL_SHARE = 0.2
 """Of a model's weight: the most that may fall on features that a file lacks."""
 
@@ -51,6 +61,8 @@ class Scored:
     """Those of the warnings that tell how these samples differ from the training samples."""
     shift: str
     """That of the doubts which is so grave that the predictions cannot hold, if any."""
+    slips: list[str]
+    """Those of the doubts that ask for other input, and not for another model."""
     plain_values: Data
     """`values` before any quantiles, as a `Reference` describes them."""
     lacks: dict[str, Mask]
@@ -124,13 +136,15 @@ def _completed(
 
 def refuse_shift(model: SavedModel, scored: Scored, source: str) -> None:
     """For a user who has said neither to adjust nor not to."""
-    if scored.shift:
-        raise SievelabError(
-            f"{source}: nothing was predicted. {scored.shift} If the files were prepared differently, prepare them"
-            f" alike. Otherwise choose: --adjust (adjust=True) brings a cohort of {SMALLEST_BATCH} or more into line,"
-            " and assumes a mix of outcomes like that in training; --no-adjust (adjust=False) scores the samples as"
-            " they are." + " --batch names the column of batches that the model knows." * model.batched
+    advice = "--no-adjust (adjust=False) scores the samples as they are."
+    if not scored.slips:
+        advice = (
+            "If the files were prepared differently, prepare them alike. Otherwise choose: --adjust (adjust=True)"
+            f" brings a cohort of {SMALLEST_BATCH} or more into line, and assumes a mix of outcomes like that in"
+            f" training; {advice}" + " --batch names the column of batches that the model knows." * model.batched
         )
+    if scored.shift:
+        raise SievelabError(f"{source}: nothing was predicted. {scored.shift} {advice}")
 
 
 def score(model: SavedModel, new: Dataset, batches: Sequence[str] | None = None, adjust: bool = False) -> Scored:
@@ -168,6 +182,14 @@ def score(model: SavedModel, new: Dataset, batches: Sequence[str] | None = None,
     spelling = {name: find_name(name, known) or name for name in set(batches)}
     batches = [spelling[name] for name in batches]
     plain = before_quantiles(model.steps)
+    namesakes = _find_namesakes(model, X, batches, known)
+    if namesakes and adjust:
+        batches, namesakes = [f"{name} (new)" for name in batches], ""
+    elif named := sorted(set(batches) & set(known)):
+        notes.append(
+            f"Samples of {listing(named, 4)} got the adjustment of that training batch. If theirs only has the same"
+            " name, give --batch none."
+        )
     values = run_steps(plain, X, batches)
     unlimited = run_steps([step for step in plain if not step.saturates], X, batches)
     missing = None if sparse else np.isnan(columns(X, model.panel))
@@ -195,11 +217,14 @@ def score(model: SavedModel, new: Dataset, batches: Sequence[str] | None = None,
                 f" given for {listing(taken(samples, unknown), 4)}, whose values are left as they are. --batch names"
                 " the column of batches, and --adjust adjusts a new one by its own samples."
             )
-    covariates = {name: _covariate(model, new, name, warnings)[rows] for name in model.covariate_names}
+    unlike = [namesakes] * bool(namesakes)
+    covariates = {name: _covariate(model, new, name, warnings, unlike)[rows] for name in model.covariate_names}
     drift = model.reference.compare(unlimited, model.plain_weights, samples, model.panel_names)
     markers = compare_markers(model, as_given, gaps)
     of_blocks = name_unmeasured({name: own[rows] for name, own in lacks.items()}, samples)
-    doubts = [text for name, text in of_blocks.items() if lacks[name][rows].mean() > MORE_MISSING]
+    if drift.plain and (culprit := name_shifted_marker(markers)):
+        drift = replace(drift, warning=f"{drift.warning} {culprit}")
+    doubts = unlike + [text for name, text in of_blocks.items() if lacks[name][rows].mean() > MORE_MISSING]
     doubts += [*name_missing_markers(model, markers, rows.size), *filter(None, [drift.warning])]
     warnings += dict.fromkeys([*of_blocks.values(), *doubts])
     plain_values, values = values, run_steps(model.steps[len(plain) :], values, batches)
@@ -214,7 +239,8 @@ def score(model: SavedModel, new: Dataset, batches: Sequence[str] | None = None,
         warnings,
         markers,
         doubts,
-        drift.warning * drift.plain,
+        " ".join(unlike) or drift.warning * drift.plain,
+        unlike,
         plain_values,
         lacks,
     )
@@ -319,8 +345,30 @@ def _adjusted(model: SavedModel, values: Matrix, missing: Mask, batches: Sequenc
     return np.where(missing, values, adjustment.transform(np.where(missing, np.nan, values), batches))
 
 
-def _covariate(model: SavedModel, new: Dataset, name: str, warnings: list[str]) -> np.ndarray:
-    """The column as training had it: numbers, or text in the spelling of the model's levels."""
+def _find_namesakes(model: SavedModel, X: Data, batches: Sequence[str], known: Sequence[str]) -> str:
+    """Every laboratory has a plate 1. Its adjustment takes another's samples further from the training samples."""
+    if (rows := np.flatnonzero(np.isin(batches, known))).size < SMALLEST_BATCH:
+        return ""
+    steps, reference = before_quantiles(model.steps), model.reference
+    units = np.where(reference.sd > 0, reference.sd, np.inf)
+    adjusted, plain = (
+        np.minimum(np.abs(run_steps(steps, X[rows], names) - reference.mean) / units, CAP) ** 2
+        for names in (taken(batches, rows), (UNNAMED_BATCH,) * rows.size)
+    )
+    losses = (adjusted - plain).sum(axis=1)
+    if losses.mean() <= stdtrit(rows.size - 1, 0.999) * losses.std(ddof=1) / np.sqrt(rows.size):
+        return ""
+    return (
+        "The new samples are unlike the training batches of the same names, whose adjustment does them harm. If"
+        " theirs are other batches, --batch none leaves it out."
+    )
+
+
+def _covariate(model: SavedModel, new: Dataset, name: str, warnings: list[str], unlike: list[str]) -> np.ndarray:
+    """The column as training had it: numbers, or text in the spelling of the model's levels.
+
+    `unlike` is told if most of the numbers are on another scale.
+    """
     if find_name(name, new.sample_info) is None:
         raise SievelabError(f"{new.source}: lacks the covariate {name!r}, which the model needs.")
     column = new.column(name)
@@ -335,6 +383,10 @@ def _covariate(model: SavedModel, new: Dataset, name: str, warnings: list[str]) 
             values = np.where(find_codes(values, low, high), np.nan, values)
         missing, odd = np.isnan(values), np.abs(values - (low + high) / 2) > high - low
         doubt = f"far outside its training range, {low:g} to {high:g}."
+        size, typical = np.median(np.abs(values[~missing])) if odd.any() else 0, (abs(low) + abs(high)) / 2
+        if 2 * odd.sum() > (~missing).sum() and max(size, typical) > OTHER_SCALE * min(size, typical):
+            unlike.append(f"The covariate {name!r} seems to be in another unit: it is {column.where(odd, 2)}, {doubt}")
+            odd[:] = False
     if missing.any():
         where = listing(taken(new.sample_ids, np.flatnonzero(missing)), 4)
         warnings.append(f"The covariate {name!r} is missing in {where}, and stands at its training mean.")

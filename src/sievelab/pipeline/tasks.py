@@ -10,9 +10,9 @@ from sievelab.blocks import group_columns, own_name
 from sievelab.columns import Column
 from sievelab.datasets.dataset import Dataset
 from sievelab.errors import SievelabError
-from sievelab.names import counted, flags, is_integer, listing, name_key
+from sievelab.names import counted, flags, is_integer, listing, name_key, without_time_of_day
 from sievelab.pipeline.assay import recognise_assay
-from sievelab.pipeline.impossible import find_impossible
+from sievelab.pipeline.impossible import MISSING_CODES, find_impossible
 from sievelab.pipeline.lacking_blocks import settle_lacking
 from sievelab.pipeline.memory import is_changed, memory_limit, working_memory
 from sievelab.pipeline.outcomes import OutcomeOptions
@@ -50,10 +50,8 @@ def load_task(
     rows, outcome, understood = (target or OutcomeOptions()).read(dataset)
     notes, kept = [*dataset.notes, *understood], np.arange(dataset.X.shape[1])
     warnings = list(dataset.warnings)
-    if steps.impute == "auto" and outcome.ordered and (wrong := find_impossible(outcome.target)).any():
-        warnings.append(_name_impossible("The outcome", outcome.target, wrong, taken(dataset.sample_ids, rows)))
-        notes.append(f"Left out {counted(wrong.sum(), 'sample')} with an impossible outcome.")
-        rows, outcome = rows[~wrong], outcome.take(np.flatnonzero(~wrong))
+    if steps.impute == "auto":
+        rows, outcome = without_impossible(dataset, rows, outcome, notes, warnings)
     X = dataset.X[rows] if rows.size < len(dataset.sample_ids) else dataset.X
     if not isinstance(X, np.ndarray) and (used := np.unique(X.nonzero()[1])).size < kept.size:
         notes.append(f"Left out {counted(kept.size - used.size, 'feature')} with no value but zero.")
@@ -97,6 +95,19 @@ def load_task(
             f"{task.name}: --site {site!r} is {task.sites[0]!r} throughout. It takes two sites or more."
         )
     return settle_lacking(task) if task.blocked else task
+
+
+def without_impossible(
+    dataset: Dataset, rows: Indices, y: Outcome, notes: list[str], warnings: list[str]
+) -> tuple[Indices, Outcome]:
+    """A time counts only by its rank, so there only a code such as 999 is impossible."""
+    for values in y.quantities[:1]:
+        if (wrong := find_impossible(values) & (y.ordered | np.isin(values, MISSING_CODES))).any():
+            what, samples = "The outcome" if y.ordered else "The time", taken(dataset.sample_ids, rows)
+            warnings.append(_name_impossible(what, values, wrong, samples))
+            notes.append(f"Left out {counted(wrong.sum(), 'sample')} with an impossible outcome.")
+            return rows[~wrong], y.take(np.flatnonzero(~wrong))
+    return rows, y
 
 
 def _name_impossible(what: str, values: Vector, wrong: Mask, samples: Sequence[str]) -> str:
@@ -247,7 +258,7 @@ def sample_column(dataset: Dataset, flag: str, wanted: str, rows: Indices, compl
     """The column's value for each of the rows. Spellings that differ in letter case or spacing are one value."""
     column = dataset.column(wanted).take(rows)
     marks = {name_key(mark) for mark in column.notation.marks if any(map(str.isalpha, mark))}
-    values = ["" if name_key(cell) in marks else cell.strip() for cell in column.cells]
+    values = ["" if name_key(cell) in marks else without_time_of_day(cell.strip()) for cell in column.cells]
     if complete and (blank := [sample for sample, value in zip(column.samples, values, strict=True) if not value]):
         raise SievelabError(f"{column.source}: {flag} {column.name!r} has no value for {listing(blank)}.")
     spelling: dict[str, str] = {}

@@ -52,6 +52,15 @@ def label(key: Key) -> str:
     return named.get(key, key.learner)
 
 
+def name_measure(name: str, classes: Sequence[str]) -> str:
+    """
+    >>> name_measure("sensitivity", ["healthy", "ill"]), name_measure("auc", ["healthy", "ill"])
+    ('Sensitivity (ill)', 'AUC')
+    """
+    own = dict(zip(("specificity", "sensitivity"), classes, strict=False)).get(name)
+    return MEASURES[name].label + f" ({own})" * bool(own and len(own) <= 20)
+
+
 def told(name: str, estimate: Estimate, decimals: int = 1) -> str:
     """
     >>> told("risk", Estimate(0.1, 0.05, 0.2)), told("auc", Estimate(0.9, 0.8, 1))
@@ -94,7 +103,11 @@ def shorten_doubt(doubt: str) -> str:
 
     >>> shorten_doubt("The new samples are shifted: their mean lies far off. They may be too high.")
     'the new samples are shifted'
+    >>> shorten_doubt("stool: Some values are negative: check them.")
+    'in stool, some values are negative'
     """
+    if of_block := re.match(r"([^\s:]+): (.+)", doubt):
+        return f"in {of_block[1]}, {shorten_doubt(of_block[2])}"
     return doubt[0].lower() + re.split(r"(?<=training); |[.:] |\.$", doubt[1:])[0]
 
 

@@ -40,7 +40,7 @@ def on_preparation(analysis: Analysis) -> Finding | None:
 def on_levels(analysis: Analysis) -> Finding | None:
     if not (found := analysis.within_levels):
         return None
-    what, sentences = analysis.results.task.outcome.words.noun, []
+    what, sentences, shares, inseparable = analysis.results.task.outcome.words.noun, [], [], []
     for own in found:
         levels = f"Within the {own.levels} levels of {own.column!r}"
         if own.within is None:
@@ -48,18 +48,23 @@ def on_levels(analysis: Analysis) -> Finding | None:
                 f"{levels} the {what} hardly varies. So that column is either another name for the {what}, as a stage"
                 " is, and the answer stands; or it is a batch, which may explain the signal. The data cannot tell."
             )
+            inseparable.append(sentences[-1])
             continue
         measure = MEASURES[own.measure]
-        left = "so signal is left" if direction(own.within, measure.chance or 0) == "above" else "which could be chance"
+        clear = direction(own.within, measure.chance or 0) == "above"
+        left = "so signal is left" if clear else "which could be chance"
+        shares.append(f"{own.within.value:.2f} within {own.column!r}{f' ({left})' * (not clear)}")
         sentences.append(
             f"{levels} the {measure.noun} is {told(own.measure, own.within)},"
             f" against {own.overall:.2f} over all, {left}."
         )
-    brief = " ".join(["For a model of all the features:", *sentences])
+    detail = " ".join(["For a model of all the features:", *sentences])
+    remains = f"Of the full model's {MEASURES[found[0].measure].noun} of {found[0].overall:.2f}, there remains"
+    brief = " ".join([*[f"{remains} {', '.join(shares)}."] * bool(shares), *inseparable])
     advice = (
         "If a column is part of the biology, as a stage is, the answer stands; the data cannot tell. If it is"
         f" technical, name it with --batch; if it is another cause of the {what}, with --covariates."
     )
     names = listing(own.column for own in found)
     caution = f"That the features reflect the {what} alone: they may in part reflect {names}."
-    return Finding(f"The {what} goes with {names}.", f"{brief} {advice}", brief=brief, cautions=[caution])
+    return Finding(f"The {what} goes with {names}.", f"{detail} {advice}", brief=brief, cautions=[caution])

@@ -100,7 +100,7 @@ def on_model(analysis: Analysis) -> Finding | None:
         f"A panel of {chosen.size}{verdict}{', beside the covariates' * bool(covariates)}.",
         f"{members}. {' '.join([*needs, against])}{why} {level}{doubt}{better}{instead}",
         "model",
-        f"{' '.join(needs)}{why}{instead}".strip(),
+        f"{' '.join(needs[-1:])}{why}{instead}".strip(),
         cautions,
     )
 

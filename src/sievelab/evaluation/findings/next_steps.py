@@ -2,7 +2,9 @@
 
 from sievelab.evaluation.analysis import Analysis
 from sievelab.evaluation.findings import Finding, measure_noun, told_points
+from sievelab.evaluation.findings.gains import told_decisive
 from sievelab.evaluation.validation import words
+from sievelab.stats.diagnostic import predictive_values
 
 
 def on_operating_point(analysis: Analysis) -> Finding | None:
@@ -21,11 +23,14 @@ def on_operating_point(analysis: Analysis) -> Finding | None:
 
 
 def on_prevalence(analysis: Analysis) -> Finding | None:
-    """By the cohort, if there is one."""
-    measures = analysis.validation.measures if analysis.validation else analysis.operating_point
-    return words.on_predictive_values(
-        measures, analysis.results.plan.options.prevalence, "the cohort" if analysis.validation else "the random splits"
-    )
+    """By the hardest test."""
+    prevalence, sites = analysis.results.plan.options.prevalence, analysis.sites
+    if analysis.validation:
+        return words.on_predictive_values(analysis.validation.measures, prevalence, "the cohort")
+    if prevalence and sites and {"sensitivity", "specificity"} <= (rates := sites.performance).keys():
+        values = predictive_values(rates["sensitivity"], rates["specificity"], prevalence)
+        return words.on_predictive_values(values, prevalence, "the held-out sites")
+    return words.on_predictive_values(analysis.operating_point, prevalence, "the random splits")
 
 
 def on_learning(analysis: Analysis) -> Finding | None:
@@ -41,6 +46,8 @@ def on_learning(analysis: Analysis) -> Finding | None:
         f"From {half:,.0f} to {whole:,.0f} of them, the full model gained {value} points of {measure_noun(analysis)}"
         f" (interval {low} to {high}). A further doubling usually gains less."
     )
+    if doubling.verdict == "helps" and doubling.gain.low <= 0:
+        detail += f" The verdict goes by the finer measure: {told_decisive(analysis, doubling)}."
     return Finding(headlines[doubling.verdict], detail) if doubling.verdict in headlines else None
 
 

@@ -77,6 +77,7 @@ def _judge_signal(analysis: Analysis) -> Finding:
     else:
         headline = f"Cannot tell whether {claim}."
         more = on_samples_to_tell(name, judge.level(name, analysis.scores[ADAPTIVE]), sum(account.samples))
+        more = "Adjusting for the batches may have removed a true signal." if analysis.may_hide else more
     return Finding(headline, " ".join(filter(None, [detail, more, _on_limits(analysis)])), brief=more, cautions=absence)
 
 

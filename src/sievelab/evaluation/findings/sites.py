@@ -117,13 +117,14 @@ def beside_sites(analysis: Analysis, finding: Finding) -> Finding:
 
 def on_model_for_sites(analysis: Analysis, within: str) -> Finding:
     assert analysis.model
-    close = f"is shown to come {within} of the {measure_noun(analysis)} with all the features, at new sites and old."
+    close = f"came {within} of the {measure_noun(analysis)} with all the features, at new sites and old."
     needs = " ".join(analysis.model.needs()[:1] * (len(analysis.model.feature_names) > analysis.model.panel.size))
     if (blocks := " and ".join(analysis.shown.blocks)) and not analysis.shown.size:
         return Finding(f"Keep all the features of {blocks}.", f"That {close} {needs}".strip(), "model", f"That {close}")
     if not (size := analysis.shown.size):
         return Finding("Keep the full model.", f"No panel {close} {needs}".strip(), "model", f"No panel {close}")
-    brief = f"{needs} {f'It is the smallest that {close}' * (not analysis.results.plan.options.size)}".strip()
+    why = f"It is the smallest that {close} A greater loss is not ruled out." * (not analysis.results.plan.options.size)
+    brief = f"{needs} {why}".strip()
     return Finding(f"A panel of {size}.", f"{list_features(analysis.members, MOST_NAMED)}. {brief}", "model", brief)
 
 

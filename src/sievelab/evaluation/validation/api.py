@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 from sievelab.datasets.read_options import ReadOptions
 from sievelab.errors import printable
 from sievelab.evaluation.answer import plain
-from sievelab.evaluation.findings import Finding
+from sievelab.evaluation.findings import Finding, name_measure
 from sievelab.evaluation.folder import publishing
 from sievelab.evaluation.judging import ENOUGH
 from sievelab.evaluation.options import LabelFile, Planning, Replacing
@@ -34,6 +34,7 @@ from sievelab.pipeline.model_format import check_model_path
 from sievelab.pipeline.operating_point import Population
 from sievelab.pipeline.steps.in_block import InBlock
 from sievelab.reporting.spreadsheet import write_csv
+from sievelab.resampling.measures import MEASURES
 from sievelab.runtime.lock import locked
 from sievelab.storage.atomic import write_text
 from sievelab.storage.ledger import Ledger
@@ -224,10 +225,11 @@ class Validated:
         return json.loads(path.read_bytes()).get("fingerprint") == self.answer["fingerprint"]
 
     def __repr__(self) -> str:
+        def label(name: str) -> str:
+            return name_measure(name, self._validation.y.names) if name in MEASURES else words.label_of(name)
+
         first, *others = self._findings
         lines = [fill(first.headline, first.brief), *(fill("Warning:", text) for text in self._warnings), ""]
-        lines += [
-            f"  {words.label_of(name):<28}{words.tell(name, own)}" for name, own in self._validation.measures.items()
-        ]
+        lines += [f"  {label(name):<27} {words.tell(name, own)}" for name, own in self._validation.measures.items()]
         lines += filter(None, [words.list_expected(self._validation)])
         return printable("\n".join([*lines, "", *(fill("-", own.headline, own.brief) for own in others)]))

@@ -10,6 +10,7 @@ import numpy as np
 from sievelab.blocks import name_features
 from sievelab.datasets.dataset import Dataset
 from sievelab.datasets.reading_blocks import name_files
+from sievelab.design.columns import JOINED
 from sievelab.design.nonfeatures import sample_facts
 from sievelab.design.settling import grouping
 from sievelab.errors import SievelabError
@@ -25,12 +26,10 @@ from sievelab.options import NONE
 from sievelab.pipeline.lacking_blocks import warn_of_lacking
 from sievelab.pipeline.model_file import LockedModel
 from sievelab.pipeline.new_blocks import check_tables
-from sievelab.pipeline.tasks import sample_column
+from sievelab.pipeline.tasks import sample_column, without_impossible
 from sievelab.task.task import Task, taken
 
-SEEN = (
-    "This is no independent test, as the model was fitted on these samples: the results look better than they are."
-)
+SEEN = "This is no independent test, as the model was fitted on these samples: the results look better than they are."
 
 
 def read_cohort(
@@ -56,11 +55,14 @@ def read_cohort(
     rows, y, notes = wanted.read(data, like=model.outcome)
     if not rows.size:
         raise SievelabError(f"{data.source}: no sample has an outcome. Name it with --label NAME or --labels FILE.")
+    warnings = list(data.warnings)
+    if model.options.impute == "auto":
+        rows, y = without_impossible(data, rows, y, notes, warnings)
     if (known := find_seen(model, data, files)[rows]).any() and not known.all():
-        data = replace(data, warnings=(*data.warnings, f"Left out {name_seen(data, rows[known])}."))
+        warnings.append(f"Left out {name_seen(data, rows[known])}.")
         rows, y = rows[~known], y.take(np.flatnonzero(~known))
     facts = sample_facts(Task(data.X[rows], y, feature_names=data.feature_names))
-    data = with_columns(data, [name for name in facts if name not in model.feature_names])
+    data = with_columns(replace(data, warnings=tuple(warnings)), [x for x in facts if x not in model.feature_names])
     info = {name: taken(cells, rows) for name, cells in data.sample_info.items()}
     task = Task(
         data.X[rows],
@@ -77,7 +79,7 @@ def read_cohort(
     elif not group and (replicates := find_cohort_replicates(task, model.options)):
         units, notes = replicates[-1].units, [*notes, str(grouping(replicates))]
     notes = [*data.notes, *notes]
-    say(f"Read {counted(rows.size, 'sample')} ({y.describe()}).", notes)
+    say(f"Read {counted(rows.size, 'sample')} ({y.describe()}). {y.words.setting}".strip(), notes)
     seen = [SEEN] * bool(known.all()) + warn_of_lacking(task)
     levels, batches = find_subgroups(data, rows, task, list(subgroups)), find_batches(model, data, options)
     return Cohort(data, rows, y, units, levels, batches, notes, seen), [*files, *filter(None, [options.get("labels")])]
@@ -91,6 +93,9 @@ def _from_memory(
     if not options.keys() & {"label", "event"}:
         options = {**options, **trained, **({"label": None} if "event" in trained else {})}
     given = by_name(options.get("covariates", list(model.covariate_names)))
+    design = (model.layout.columns.get(key, "") for key in ("group", "batch") if key not in options)
+    held = list(getattr(getattr(X, "obs", X), "columns", ()))
+    given |= {name: name for names in design for name in names.split(JOINED) if name in held}
     table = {name: options[name] for name in names_of(*TABLE) & options.keys()} | {"covariates": {**given, **subgroups}}
     table |= {"outcome": model.outcome.family, "missing": (*model.layout.missing, *options.get("missing", ()))}
     inputs = Inputs.of(X, {}, table, TABLE, "cohort")

@@ -79,7 +79,7 @@ def _fit(model: LockedModel, scores: np.ndarray, y: Outcome) -> Model:
 
 def _check(validation: Validation) -> None:
     y = validation.y
-    if seen := validation.cohort.warnings:
+    if seen := [*validation.cohort.warnings, *validation.scored.slips]:
         raise SievelabError(f"{validation.cohort.data.source}: {seen[0]} Leave out --recalibrate.")
     if validation.signal != "yes" or validation.fewest < ENOUGH:
         cause = "the model is not shown to rank these samples better than chance, which no calibration can mend"

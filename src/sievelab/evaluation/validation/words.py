@@ -131,7 +131,7 @@ def on_verdict(validation: Validation, recalibrated: bool = False) -> Finding:
     failed = worse or validation.miscalibrated or validation.signal == "no"
     cause = f"{'A likely cause:' if failed else 'But'} {'; and '.join(map(shorten_doubt, doubts))}."
     mending = "To fit its scale to these samples, use validate --recalibrate."
-    mendable = bool(validation.miscalibrated and validation.signal == "yes")
+    mendable = bool(validation.miscalibrated and validation.signal == "yes") and not validation.scored.slips
     advice = [_on_adjusting(validation), mending * (mendable and not recalibrated)]
     if any(advice) and validation.markers["far_more_missing"].any():
         advice.append("Neither --adjust nor --recalibrate brings back what was not measured.")

@@ -146,6 +146,7 @@ class Classes(Outcome):
             "the classes can be told apart",
             test=test,
             calibration="calibration (Platt 1999)",
+            setting=f"The positive class is {self.names[1]}." * (not self.score_shape),
             output=f"the probability of {which}, and a predicted class",
             ratio="Odds ratio",
         )

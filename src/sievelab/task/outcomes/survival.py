@@ -35,6 +35,9 @@ opposite, as CNSR does, and as vital_status and overall_survival do in some regi
 
 EVENT_NOTE = "The event is"
 
+OTHER_UNIT = 6
+"""Years and months differ by more than this, and the hazards of two cohorts of one disease by less."""
+
 FEWEST_EVENTS = 7
 """One to test on, and more than one for each inner fold."""
 
@@ -79,7 +82,7 @@ class SavedBreslow:
         if classes or not 0 < len(self.times) == len(self.cumulative_hazard):
             raise ValueError("the classes do not suit the link" if classes else "the hazard lacks a time")
         link = Breslow(np.array(self.times), np.array(self.cumulative_hazard))
-        return Survival(np.empty(0, bool), np.empty(0), self.horizon), link
+        return Survival(np.empty(0, bool), np.empty(0), self.horizon, link), link
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +92,8 @@ class Survival(Outcome):
     time: Vector
     horizon: Any = None
     """When survival is predicted and judged; by default the median time of the events. A part keeps the whole's."""
+    baseline: Breslow | None = None
+    """Of a saved model, which has no samples."""
 
     family = "survival"
     kinds: ClassVar = {"survival": "survival times"}
@@ -140,11 +145,28 @@ class Survival(Outcome):
                 f"{status.source}: --horizon {y.horizon:g} must lie between the first event, at"
                 f" {y.time[y.event].min():g}, and the end of follow-up, at {y.time.max():g}."
             )
+        if like and (ratio := y._other_unit(like)):
+            raise data.column(names[0]).error(
+                f"seems to be in another unit than in training: its events come {max(ratio, 1 / ratio):,.0f} times as"
+                f" {'late' if ratio > 1 else 'early'}. Convert it to the unit in which the horizon is {like.horizon:g}."
+            )
         counts = f"{counted(events, 'event')}, {used.sum() - events:,} censored"
         notes.insert(0, f"{EVENT_NOTE} {listing(np.unique(cells[event]).tolist())} in {status.name!r}: {counts}.")
         if lacking := (present & stated & ~timed).sum():
             notes.append(f"Left out {counted(lacking, 'sample')} without a time.")
         return Reading(np.flatnonzero(used[present]), y, notes)
+
+    def _other_unit(self, training: Self) -> float | None:
+        """The ratio of the events' median times, where a longer or shorter follow-up cannot explain it."""
+        courses = [y.baseline or y._breslow(np.zeros(y.time.size)) for y in (self, training)]
+        own, theirs = (float(np.median(course.times)) for course in courses)
+        if self.event.sum() < FEWEST_EVENTS or not 0 < OTHER_UNIT * min(own, theirs) < max(own, theirs):
+            return None
+        early, late = (
+            np.interp(min(own, theirs), np.r_[0, course.times], np.r_[0, course.cumulative_hazard])
+            for course in courses[:: 1 if own < theirs else -1]
+        )
+        return own / theirs if early > 4 * late else None
 
     def store(self) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
         return self.arrays, {"horizon": self.horizon}
@@ -216,13 +238,17 @@ class Survival(Outcome):
 
     def calibrate(self, scores: Vector, class_weight: ClassWeight, steepest: float) -> Calibration:
         """By a Cox model."""
-        from sievelab.solvers.partial_likelihood import RiskSets
         from sievelab.solvers.slope import fit_slope
 
         # A normal prior, of deviation 3, keeps the slope finite where the scores order the events perfectly.
         (slope,) = fit_slope(self.loss(), np.array([scores]), np.zeros(1), steepest if scores.any() else 0, 1 / 9)
+        return slope, 0.0, self._breslow(slope * scores)
+
+    def _breslow(self, scores: Vector) -> Breslow:
+        from sievelab.solvers.partial_likelihood import RiskSets
+
         risk_sets = RiskSets(self.event, self.time)
-        return slope, 0.0, Breslow(risk_sets.times, risk_sets.cumulative_hazard(slope * scores))
+        return Breslow(risk_sets.times, risk_sets.cumulative_hazard(scores))
 
     def save_link(self, link: Breslow) -> SavedBreslow:
         return SavedBreslow("breslow", self.horizon, link.times.tolist(), link.cumulative_hazard.tolist())
@@ -258,8 +284,8 @@ def read_events(status: Column, event_value: str | None = None) -> Mask:
     words = [word for word in heading_words(heading) if not re.fullmatch(FILLER_WORDS, word)]
     asks = bool(words) and all(re.fullmatch(EVENT_WORDS, word) for word in words)
     codes = {value: class_key(value.partition(":")[0]) for value in values}
-    # R's Surv takes 2 for the event, but a `status` or `death` of 1 and 2 is as often meant the other way.
-    one_two = "event" in words and set(codes.values()) == {"1", "2"}
+    # R's Surv takes 2 for the event, but a `status` or `death_event` of 1 and 2 is as often meant the other way.
+    one_two = words == ["event"] and set(codes.values()) == {"1", "2"}
     answers = {"1": False, "2": True} if one_two else ANSWERS if set(codes.values()) != {"1"} else {}
 
     def meaning(value: str) -> bool | None:
