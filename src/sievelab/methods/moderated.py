@@ -69,7 +69,7 @@ def _difference(coefficients: Matrix) -> Vector:
 @Takes(
     tuple(KINDS),
     sparse=True,
-    keywords=("values", "groups", "batches", "sites", "covariates", "counts", "reads", "depths", "blocks"),
+    keywords=("values", "groups", "batches", "sites", "covariates", "complete", "counts", "reads", "depths", "blocks"),
 )
 def select_by_moderated_test(
     X: Data,
@@ -82,6 +82,7 @@ def select_by_moderated_test(
     groups: Indices | None = None,
     batches: Indices | None = None,
     covariates: Matrix | None = None,
+    complete: Mask | None = None,
     counts: bool = False,
     reads: Matrix | None = None,
     depths: np.ndarray | None = None,
@@ -91,15 +92,20 @@ def select_by_moderated_test(
     """The features with a q-value of at most `fdr` in `robust_tests`, or else in `moderated_tests`.
 
     Every feature is scored by -log10 of its p-value, and ranked by that; more than two classes take turns.
-    With `sites`, the tests are within them, and the q-value is for agreeing across them.
+    With `sites`, the tests are within them, and the q-value is for agreeing across them. Only `complete` samples
+    are tested: in the others, a feature could stand in for the covariate that is missing.
     """
     check_rate(fdr)
     values = X if values is None else values
     if sites is not None:
         batches = sites if batches is None else batches * (sites.max() + 1) + sites
+    if complete is not None and any(np.count_nonzero(own & complete) < 2 for own in outcome_of(y).informative):
+        raise SievelabError("too few samples have all the covariates. Leave out the one that is most often missing")
     whole = values, reads, depths, y, groups, batches, covariates
 
     def test(rows: Indices | None = None) -> ModeratedTests:
+        if complete is not None:
+            rows = np.intersect1d(np.flatnonzero(complete), np.arange(y.size)[slice(None) if rows is None else rows])
         parts: list[Any] = [part if rows is None or part is None else part[rows] for part in whole]
         own, own_reads, own_depths, design = *parts[:3], Design(*parts[3:])
         if blocks is not None:

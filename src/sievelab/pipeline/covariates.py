@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from sievelab.arrays import Matrix
+from sievelab.arrays import Mask, Matrix
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,10 @@ class CovariateCoding:
             for term in self.terms
         ]
         return np.nan_to_num(np.column_stack(coded)) if coded else None
+
+
+def is_known(column: np.ndarray) -> Mask:
+    return column != "" if column.dtype.kind == "U" else ~np.isnan(column)
 
 
 def _values(column: np.ndarray, level: str | None, levels: Sequence[str]) -> np.ndarray:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from sievelab.arrays import Data, Indices, Matrix, columns
+from sievelab.arrays import Data, Indices, Mask, Matrix, columns
 from sievelab.errors import SievelabError
 from sievelab.learners import svm
 from sievelab.learners.parts.calibration import calibrate
@@ -19,7 +19,7 @@ from sievelab.methods.results import Method
 from sievelab.methods.selection import Selection, select
 from sievelab.methods.size import SizeRule
 from sievelab.methods.standardize import Standardization, standardize
-from sievelab.pipeline.covariates import CovariateCoding
+from sievelab.pipeline.covariates import CovariateCoding, is_known
 from sievelab.pipeline.fitted import FittedPipeline
 from sievelab.pipeline.operating_point import OperatingPoint
 from sievelab.pipeline.preprocessing import Preprocessor, Steps, preprocess
@@ -61,6 +61,12 @@ class Training:
     @property
     def covariates(self) -> Matrix | None:
         return self.coding.apply(self.task.covariates)
+
+    @property
+    def complete(self) -> Mask | None:
+        """The samples that have every covariate, unless all do."""
+        known = [is_known(values) for values in self.task.covariates.values()]
+        return None if np.all(known) else np.all(known, axis=0)
 
     @property
     def batches(self) -> Indices | None:

@@ -12,6 +12,7 @@ from sievelab.datasets.dataset import Dataset
 from sievelab.errors import SievelabError
 from sievelab.names import counted, flags, is_integer, listing, name_key, without_time_of_day
 from sievelab.pipeline.assay import recognise_assay
+from sievelab.pipeline.covariates import is_known
 from sievelab.pipeline.impossible import MISSING_CODES, find_impossible
 from sievelab.pipeline.lacking_blocks import settle_lacking
 from sievelab.pipeline.memory import is_changed, memory_limit, working_memory
@@ -160,9 +161,10 @@ def _covariate_notes(column: Column, values: np.ndarray) -> list[str]:
         notes.append(
             f"The numbers in {column.name!r} are taken as categories, unless {flags('--numeric', [column.name])}."
         )
-    if gaps := int((~_known(values)).sum()):
+    if gaps := int((~is_known(values)).sum()):
         notes.append(
             f"{column.name!r} is missing for {counted(gaps, 'sample')}, and stands at the training mean there."
+            " The tests of single features leave those samples out."
         )
     return notes
 
@@ -170,16 +172,12 @@ def _covariate_notes(column: Column, values: np.ndarray) -> list[str]:
 def _doubts_on_codes(column: Column, values: np.ndarray) -> list[str]:
     if values.dtype.kind == "U" or column.kind or _kind_by_name(column.name):
         return []
-    levels = np.unique(values[_known(values)])
+    levels = np.unique(values[is_known(values)])
     doubt = (
         f"The covariate {column.name!r} is taken as a quantity, with one slope. If its {levels.size} numbers are codes,"
         f" give {flags('--categorical', [column.name])}; if not, {flags('--numeric', [column.name])}."
     )
     return [doubt] if 2 < levels.size <= min(12, values.size / 3) and not (levels % 1).any() else []
-
-
-def _known(column: np.ndarray) -> Mask:
-    return column != "" if column.dtype.kind == "U" else ~np.isnan(column)
 
 
 def _equal_columns(X: Data, values: np.ndarray) -> list[int]:
@@ -190,7 +188,7 @@ def _equal_columns(X: Data, values: np.ndarray) -> list[int]:
 
 def _unlike_outcome(column: Column, values: np.ndarray, outcome: Outcome) -> np.ndarray:
     """The covariate, unless it is the outcome under another name: few values, each found with one outcome alone."""
-    known = _known(values)
+    known = is_known(values)
     if not known.any():
         raise column.error("has no values.")
     if any(np.array_equal(values[known], part[known]) for part in outcome.quantities):

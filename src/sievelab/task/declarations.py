@@ -7,7 +7,17 @@ from sievelab.task.outcomes import KINDS, Kind
 
 Code = TypeVar("Code")
 Keyword = Literal[
-    "class_weight", "counts", "groups", "batches", "sites", "covariates", "values", "depths", "reads", "blocks"
+    "class_weight",
+    "counts",
+    "groups",
+    "batches",
+    "sites",
+    "covariates",
+    "complete",
+    "values",
+    "depths",
+    "reads",
+    "blocks",
 ]
 
 
@@ -24,9 +34,10 @@ class Takes:
     keywords : tuple of str, default=()
         What a selector is passed, where the pipeline has it: "class_weight"; "counts", which is true for logarithms of
         counts; and, with a row for each sample, "groups", "batches" and "sites" as codes, "covariates" as a matrix,
-        "values", which is X before batch adjustment and standardisation, "depths", the size factors by which samples
-        were scaled, and "reads", the counts as they were given. Of several assays, "blocks" has each feature's code,
-        and only with it come "depths", with a column for each block, and "reads", both NaN where a block has none.
+        "complete", which is false where a covariate was filled in, "values", which is X before batch adjustment and
+        standardisation, "depths", the size factors by which samples were scaled, and "reads", the counts as they were
+        given. Of several assays, "blocks" has each feature's code, and only with it come "depths", with a column for
+        each block, and "reads", both NaN where a block has none.
     independent_samples : bool, default=False
         It counts each row as evidence, as a test does, so the samples of one group and class are averaged for it.
 
