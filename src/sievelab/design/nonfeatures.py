@@ -1,7 +1,8 @@
 """Columns among the features that are no measurement: the outcome once more, or a fact about the sample.
 
 A copy has one value in each class, correlates above 0.999 with the value, time or event (or with its ranks), or is that
-value cut into ranges. A marker that separates the classes but varies within them stays.
+value cut into ranges. A marker that separates the classes but varies within them stays, as do three or more with one
+value in each class where the whole table has few values.
 
 A fact has a name like `age`, `os_time` or `CRP (mg/L)`. Or it holds whole numbers among the first or last ten columns,
 and is either named like a patient or a batch, or stands in a table of fractions. If such columns are half of the table,
@@ -15,6 +16,7 @@ import numpy as np
 from sievelab.arrays import Matrix, Vector, column_blocks, constant_columns, mid_ranks
 from sievelab.datasets.clinical import EDGE, clinical_features
 from sievelab.design.columns import Column, determines
+from sievelab.pipeline.assay import some_columns
 from sievelab.task.task import Task
 
 COPY = 0.999
@@ -56,7 +58,9 @@ def _codes_of_the_class(task: Task) -> list[int]:
     if not members or 200 * X.shape[1] > math.comb(len(X), int(max(map(np.sum, members)))):
         return []
     within = np.all([constant_columns(X[rows]) for rows in members if rows.any()], axis=0)
-    return np.flatnonzero(within & ~constant_columns(X)).tolist()
+    found = np.flatnonzero(within & ~constant_columns(X))
+    # Among copy numbers or mutations, several neighbours may well follow the class to the letter.
+    return [] if found.size > 2 and np.unique(some_columns(X)).size <= 10 else found.tolist()
 
 
 def _copies_of(X: Matrix, values: Vector) -> list[int]:

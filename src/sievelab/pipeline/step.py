@@ -235,9 +235,13 @@ class Progress:
         return compute_features(self.done[self._applied :], self._values, self.batches, self.kept)
 
 
-def seen_often(seen: Mask) -> Mask:
-    """The features that are seen in a tenth of the samples, and in at least two."""
-    return seen.sum(axis=0) >= max(2, 0.1 * len(seen))
+def seen_often(seen: Mask, outcome: Outcome | None = None) -> Mask:
+    """The features that are seen in a tenth of the samples, and in at least two.
+
+    So that a small class keeps its markers, 70% of its number will do, as in edgeR, if that is four or more.
+    """
+    smallest = min(map(np.sum, outcome.informative)) if outcome and outcome.names else len(seen)
+    return seen.sum(axis=0) >= max(2, min(0.1 * len(seen), max(0.7 * smallest, 4)))
 
 
 def round_to(values: Any, step: Any, direction: np.ufunc = np.rint) -> Any:

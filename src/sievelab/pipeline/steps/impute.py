@@ -105,7 +105,8 @@ class LeaveOutMissing(Step):
         if not isinstance(training.raw, np.ndarray) or (known := ~np.isnan(training.values)).all():
             return
         if training.options.impute in ("auto", "detection_limit"):
-            training.leave_out("missing in over nine tenths of the samples", seen_often(known))
+            outcome = training.outcome if training.options.impute == "auto" else None
+            training.leave_out("missing in over nine tenths of the samples", seen_often(known, outcome))
         else:
             training.leave_out("missing in over half of the samples", 2 * known.sum(axis=0) >= len(known))
 

@@ -20,6 +20,7 @@ from sievelab.errors import SievelabError
 from sievelab.options import option
 from sievelab.pipeline.step import UNDETECTED, Description, Progress, Step, seen_often
 from sievelab.pipeline.steps.scale import FEWEST_FEATURES, ScaleSamples
+from sievelab.task.outcomes import Outcome
 
 Method: TypeAlias = Literal["logcpm", "clr", "rank"]
 Normalization: TypeAlias = Literal["auto", "none", Method]
@@ -82,7 +83,7 @@ class Normalize(Step):
     def by(cls, method: Method, training: Progress) -> Self:
         X, undetected = training.values, training.options.impute == "detection_limit"
         if method == "clr":
-            training.leave_out("zero in over nine tenths of the samples", seen_often(X > 0))
+            training.leave_out("zero in over nine tenths of the samples", seen_often(X > 0, _if_automatic(training)))
         return cls(method, _share_floor(X) if method == "clr" else 0.0, undetected)
 
     def transform(self, X: Matrix, batches: Sequence[str] | None) -> Matrix:
@@ -146,9 +147,13 @@ class LeaveOutLowCounts(Step):
         asked = training.options.normalize == "logcpm"
         if asked or (is_scaled(training) and training.assay.kind == "counts"):
             depths = np.where(training.totals > 0, training.totals, 1) / np.median(training.totals)
-            passes = seen_often(training.raw >= (LOW_COUNT - 1e-9) * depths[:, None])
+            passes = seen_often(training.raw >= (LOW_COUNT - 1e-9) * depths[:, None], _if_automatic(training))
             if asked or passes.any():
                 training.leave_out("low counts", passes)
+
+
+def _if_automatic(training: Progress) -> Outcome | None:
+    return training.outcome if training.options.normalize == "auto" else None
 
 
 def is_scaled(training: Progress) -> bool:
