@@ -91,8 +91,7 @@ def test_a_panel_that_fails_in_random_splits_is_not_delivered():
     sites = sievelab.evaluate(X, y, sites=site, **QUICK)._analysis.sites
     panel = sites.choose()
     assert panel.size <= 2
-    for row in sites.results.rows[panel]:
-        row["risk"] = 0.2
+    sites.scores[panel]["risk"][:] = 0.2
     assert replace(sites).choose().size > panel.size
 
 

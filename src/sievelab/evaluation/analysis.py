@@ -13,9 +13,10 @@ from sievelab.evaluation import comparison
 from sievelab.evaluation.account import cautions_of
 from sievelab.evaluation.blocks import BlockVerdict, by_cost, judge_blocks
 from sievelab.evaluation.features import difference_table, discovery_table, frequency_table
-from sievelab.evaluation.judging import FURTHER_ALPHA, Comparison, Judge, Scores
+from sievelab.evaluation.judging import FURTHER_ALPHA, Comparison, Judge, Scores, gather_scores
 from sievelab.evaluation.learning_curve import LearningCurve, Point
 from sievelab.evaluation.new_data import find_batches
+from sievelab.evaluation.panel import keeps_order
 from sievelab.evaluation.plan import ADAPTIVE, CLINICAL, COMBINED, GUESS, RIDGE, Key
 from sievelab.evaluation.predictions import first_predictions, miss_rates, prediction_table
 from sievelab.evaluation.preparation import describe_preparation
@@ -60,11 +61,11 @@ class Analysis:
     @cached_property
     def scores(self) -> dict[Key, Scores]:
         """A pipeline that failed in any split has none but NaN, as the splits that it survived may be the easy ones."""
-        names, scores = [*measures_of(self.results.task.outcome), "size"], dict[Key, Scores]()
-        for key, rows in self.results.rows.items():
-            failed = any(fit.failed for fit in self.results.fits[key])
-            scores[key] = {name: np.array([None if failed else row[name] for row in rows], float) for name in names}
-        return scores
+        names, fits = [*measures_of(self.results.task.outcome), "size"], self.results.fits
+        return {
+            key: gather_scores([{}] * len(rows) if any(fit.failed for fit in fits[key]) else rows, names)
+            for key, rows in self.results.rows.items()
+        }
 
     @cached_property
     def failures(self) -> dict[Key, str]:
@@ -80,7 +81,7 @@ class Analysis:
     def sites(self) -> Sites | None:
         """Where there are sites, holding them out decides on the signal and on the size."""
         found = self.results.task.sites and self.believable
-        return Sites(self.results, self.primary, self.full, self._smaller) if found else None
+        return Sites(self.results, self.primary, self.full, self._eligible, self.scores) if found else None
 
     @cached_property
     def own_signal(self) -> str:
@@ -172,6 +173,15 @@ class Analysis:
         keys = [key for key in self.scores if key.size or (key.blocks and key == self.full.of_blocks(key.blocks))]
         return by_cost(keys, {} if self.results.task.sites else self.blocks)  # A held-out site has no say in it.
 
+    @property
+    def _eligible(self) -> list[Key]:
+        """Those of them that rank the samples nearly as well as the largest model that may be delivered."""
+        size, margin = self.results.plan.options.size, self.results.plan.options.margin
+        if (last := Key.of_panel(size) if size else self.full) in self.failures:
+            return []
+        keys = [key for key in self._smaller if key not in self.failures]
+        return [key for key in keys if keeps_order(self.scores[key], self.scores[last], margin)]
+
     @cached_property
     def blocks(self) -> dict[str, BlockVerdict]:
         return judge_blocks(self.results, self.judge, self.scores) if self.believable else {}
@@ -182,10 +192,8 @@ class Analysis:
         if not self.believable:
             return None
         plan = self.results.plan
-        size, smaller = plan.options.size, self._smaller if self.own_signal == "yes" else []
-        smaller = [
-            key for key in smaller if key not in self.failures and (not size or (key.size == size and key.blocks))
-        ]
+        size, smaller = plan.options.size, self._eligible if self.own_signal == "yes" else []
+        smaller = [key for key in smaller if not size or (key.size == size and key.blocks)]
         candidates = [*smaller, Key.of_panel(size) if size else self.full]
         candidates = [self.sites.choose()] if self.sites else candidates
         if candidates[-1] in self.failures:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sievelab.arrays import Mask
-from sievelab.evaluation.judging import Comparison, Judge, Scores
+from sievelab.evaluation.judging import Comparison, Judge, Scores, gather_scores
 from sievelab.evaluation.plan import ADAPTIVE, CLINICAL, COMBINED, GUESS, Key
 from sievelab.evaluation.results import Results
 from sievelab.resampling.measures import measured
@@ -57,10 +57,7 @@ def _among(results: Results, key: Key, chosen: Mask, scores: Scores) -> Scores:
         kept = np.flatnonzero(chosen[fit.rows])
         y = results.task.outcome.take(fit.rows[kept])
         rows.append(measured(y, fit.predictions.take(kept)) if fit.predictions and kept.size else {})
-    return {
-        name: np.where(np.isnan(scores[name]), np.nan, np.array([row.get(name) for row in rows], float))
-        for name in scores
-    }
+    return {name: np.where(np.isnan(scores[name]), np.nan, own) for name, own in gather_scores(rows, scores).items()}
 
 
 def by_cost(keys: list[Key], verdicts: Mapping[str, BlockVerdict]) -> list[Key]:

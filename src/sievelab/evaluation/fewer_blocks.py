@@ -5,14 +5,15 @@ from dataclasses import replace
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from sievelab.arrays import Matrix
-from sievelab.evaluation.panel import smallest_within
+from sievelab.arrays import Vector
+from sievelab.evaluation.judging import gather_scores
+from sievelab.evaluation.panel import keeps_order, smallest_within
 from sievelab.evaluation.plan import Plan, only_blocks
 from sievelab.names import listing
 from sievelab.pipeline.spec import PipelineSpec
 from sievelab.resampling import task_scoring
 from sievelab.resampling.arms import Arm
-from sievelab.resampling.measures import MEASURES, primary_measures
+from sievelab.resampling.measures import MEASURES, measures_of, primary_measures
 from sievelab.resampling.resample import resample
 from sievelab.stats.intervals import overlap_interval
 from sievelab.stats.verdict import direction
@@ -27,11 +28,13 @@ def with_fewest_blocks(spec: PipelineSpec, plan: Plan, task: Task) -> tuple[Pipe
     primary = primary_measures(task.outcome, plan.source.target.class_weight is not None)
     full = plan.pipeline("none", "adaptive", "cv", plan.predictors)
     without = [only_blocks(full, [other for other in task.blocks if other != name]) for name in task.blocks]
-    *losses, least = _score_splits([*without, full], plan, primary.proper)
+    *losses, least = (own[primary.proper] for own in _score_splits([*without, full], plan, task))
     gains = (overlap_interval(loss - least, share / (1 - share), 0.9) for loss in losses)
     needed = {name for name, gain in zip(task.blocks, gains, strict=True) if direction(gain) == "above"}
     subsets = [*(own for own, width in plan.subsets.items() if width >= spec.size_rule and needed <= {*own}), ()]
-    means = _score_splits([only_blocks(spec, own) for own in subsets], plan, primary.told).mean(axis=1)
+    scores = dict(zip(subsets, _score_splits([only_blocks(spec, own) for own in subsets], plan, task), strict=True))
+    subsets = [own for own in subsets if keeps_order(scores[own], scores[()], plan.options.margin)]
+    means = np.array([scores[own][primary.told].mean() for own in subsets])
     chosen = smallest_within(means, primary.told, plan.options.margin)
     note = (
         f"The panel draws on {listing(subsets[chosen])} alone: its {MEASURES[primary.told].noun} in random splits is"
@@ -40,9 +43,8 @@ def with_fewest_blocks(spec: PipelineSpec, plan: Plan, task: Task) -> tuple[Pipe
     return only_blocks(spec, subsets[chosen]), [note] * bool(subsets[chosen])
 
 
-def _score_splits(specs: list[PipelineSpec], plan: Plan, name: str) -> Matrix:
-    """Pipelines x splits."""
+def _score_splits(specs: list[PipelineSpec], plan: Plan, task: Task) -> list[dict[str, Vector]]:
     with threadpool_limits(1):
         fitted = resample(plan.trials()[: min(SPLITS, plan.splits)], list(map(Arm, specs)))
-        rows = [[task_scoring.score(trial, fit.row(), [name]).get(name) for (fit,) in fits] for trial, fits in fitted]
-    return np.array(rows, float).T
+        rows = [[task_scoring.score(trial, fit.row()) for (fit,) in fits] for trial, fits in fitted]
+    return [gather_scores(own, measures_of(task.outcome)) for own in zip(*rows, strict=True)]

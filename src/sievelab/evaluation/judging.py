@@ -1,8 +1,8 @@
 """The verdicts, from measures over splits. Each rests on one comparison that is fixed before any data are seen."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from scipy.special import ndtri
@@ -101,6 +101,17 @@ class Judge:
             return change
         least = ndtri((1 + level) / 2) / (min(measure.trials(self.counts), self.units) + 1)
         return Estimate(change.value, min(change.low, change.value - least), max(change.high, change.value + least))
+
+
+def gather_scores(rows: Sequence[Mapping[str, Any]], names: Iterable[str]) -> dict[str, Vector]:
+    """From a row for each split. Of a measure that is a ratio, they are the pooled ratio's linearised values."""
+    scores = {name: np.array([row.get(name) for row in rows], float) for name in names}
+    for name in (name for name in scores if name in MEASURES and MEASURES[name].denominator):
+        own, weights = scores[name], MEASURES[name].denominator(scores)  # type: ignore[misc]
+        if (known := np.isfinite(own * weights)).any():
+            pooled = np.average(own[known], weights=weights[known])
+            scores[name] = np.where(known, pooled + (own - pooled) * weights / weights[known].mean(), own)
+    return scores
 
 
 def _better_first(name: str, scores: Scores, baseline: Scores) -> tuple[Scores, Scores]:

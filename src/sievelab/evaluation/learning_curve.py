@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from sievelab.evaluation.judging import Comparison, Judge, Scores
+from sievelab.evaluation.judging import Comparison, Judge, Scores, gather_scores
 from sievelab.resampling.arms import Arm
 from sievelab.resampling.measures import MEASURES, measured, measures_of
 from sievelab.resampling.resample import resample
@@ -69,9 +69,7 @@ def fit_learning_curve(splits: Sequence[Trial], arm: Arm, units: Sequence[int], 
         fits = [(trial, by_arm[0][0].predictions) for trial, by_arm in resample(trials, [arm], n_jobs=cores)]
         rows = [measured(trial.task.outcome.take(trial.record["test"]), own) for trial, own in fits if own]
         if len(rows) == len(trials):
-            scores = {
-                name: np.array([row[name] for row in rows], float) for name in measures_of(splits[0].task.outcome)
-            }
+            scores = gather_scores(rows, measures_of(splits[0].task.outcome))
             points.append(Point(float(np.mean([trial.record["train"].size for trial in trials])), scores))
     return points
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sievelab.arrays import Indices, Matrix, Vector, columns
+from sievelab.evaluation.judging import Scores
 from sievelab.methods.standardize import standardize
 from sievelab.resampling.measures import MEASURES, measured, measures_of
 from sievelab.resampling.performance import bootstrap
@@ -21,6 +22,11 @@ def smallest_within(values: Vector, name: str, margin: float) -> int:
     """The first of the candidates, by rising size, that is within the margin of the last, which is the full model."""
     losses = np.array(values, float) * (1 if MEASURES[name].better == "below" else -1)
     return int(np.flatnonzero(np.append(losses[:-1] <= losses[-1] + margin, True))[0])
+
+
+def keeps_order(scores: Scores, full: Scores, margin: float) -> bool:
+    """Of classes, whether the AUC is within twice the margin. With a rare class, a useless model errs seldom too."""
+    return "auc" not in full or not np.nanmean(scores["auc"]) < np.nanmean(full["auc"]) - 2 * margin
 
 
 def correct_for_choice(

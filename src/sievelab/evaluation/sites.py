@@ -19,7 +19,7 @@ from scipy.special import stdtrit
 
 from sievelab.arrays import Vector
 from sievelab.errors import SievelabError
-from sievelab.evaluation.judging import ENOUGH
+from sievelab.evaluation.judging import ENOUGH, Scores
 from sievelab.evaluation.plan import ADAPTIVE, PANELS, Key
 from sievelab.evaluation.results import Results
 from sievelab.pipeline.model_file import LockedModel
@@ -66,6 +66,8 @@ class Sites:
     full: Key
     smaller: Sequence[Key]
     """What might be delivered in its place, the cheapest first."""
+    scores: Mapping[Key, Scores]
+    """In the random splits."""
 
     @cached_property
     def signal(self) -> Literal["yes", "no", "cannot_tell"]:
@@ -166,7 +168,7 @@ class Sites:
         """Those within the margin in random splits too. A few sites alone would pass some panel by luck."""
         plan, name = self.results.plan, self.primary.told
         keys = [*self.smaller, self.full]
-        means = np.array([np.array([row.get(name) for row in self.results.rows[key]], float).mean() for key in keys])
+        means = np.array([self.scores[key][name].mean() for key in keys])
         costs = (means[:-1] - means[-1]) * (1 if MEASURES[name].better == "below" else -1)
         return [key for key, cost in zip(keys, costs, strict=False) if cost <= plan.options.margin]
 

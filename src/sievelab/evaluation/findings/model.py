@@ -65,6 +65,7 @@ def on_model(analysis: Analysis) -> Finding | None:
         doubt = f" Its {MEASURES[signal].noun} is {told(signal, chosen.performance[signal])}.{doubt}"
     instead = " To lock ridge on all the features, which did better, give sievelab fit --learner ridge."
     instead *= analysis.selection.verdict == "hurts" and not analysis.clinical  # Ridge was tried without covariates.
+    keeping = " and keeps the AUC" * bool(analysis.results.task.classes)
     among = f" of {' and '.join(chosen.key.blocks)}" * bool(chosen.key.blocks)
     if among and not chosen.size:
         brief = (
@@ -73,7 +74,7 @@ def on_model(analysis: Analysis) -> Finding | None:
         )
         return Finding(f"Keep all the features{among}.", f"{brief} {level}{doubt}", "model", brief, cautions)
     if not chosen.size:
-        brief = f"No panel that was tried comes {within} of its {measure_noun(analysis)}.{instead}"
+        brief = f"No panel that was tried comes {within} of its {measure_noun(analysis)}{keeping}.{instead}"
         return Finding("Keep the full model.", f"{brief} {level}{doubt}", "model", brief, cautions)
     cost = analysis.judge.gain(name, analysis.scores[analysis.full], analysis.scores[chosen.key])
     value, low, high = map(told_points, vars(cost).values())
@@ -89,7 +90,7 @@ def on_model(analysis: Analysis) -> Finding | None:
         verdict = " comes close, but is unproven" if not proven else " will do" if shown else " may do"
         why = (
             f" It is the smallest panel{among} that comes {within} of the {measure_noun(analysis)} with all the"
-            f" features{'' if shown else ', but a greater loss is not ruled out'}."
+            f" features{keeping}{'' if shown else ', but a greater loss is not ruled out'}."
         )
         better = _better_panel(analysis, chosen.key)
     members = list_features(analysis.members, 10)

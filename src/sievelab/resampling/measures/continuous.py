@@ -31,6 +31,7 @@ MEASURES = {
         (-np.inf, 1),
         0,
         reach=EXPLAINED,
+        denominator=lambda own: own["mse"] / np.where(own["r2"] < 1, 1 - own["r2"], np.nan),
         meaning="The share of the variance that is predicted: 0 is a guess, and 1 perfect.",
     ),
     "rmse": Measure("RMSE", lambda y, p: _squared_error(y, p) ** 0.5, range=(0, np.inf)),

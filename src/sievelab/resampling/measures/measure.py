@@ -1,6 +1,6 @@
 """What a measure is, and the part that each plays in an answer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -45,6 +45,8 @@ class Measure:
     meaning: str = ""
     """For the report's summary, which shows only the measures that have one. {0} and {1} are two classes' names."""
     reach: Reach = SQUARED
+    denominator: Callable[[Mapping[str, Vector]], Vector] | None = None
+    """From all the measures of each split, what this one was divided by. Where that is small, the ratio runs wild."""
 
     @property
     def noun(self) -> str:
