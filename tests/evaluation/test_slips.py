@@ -118,3 +118,35 @@ def test_a_clinical_test_with_its_unit_is_no_feature():
     X["tau [ng/L]"], X["_age"], X["_ratio"] = rng.normal(5 + 3 * ill), rng.normal(60, 5, 90), rng.normal(3 * ill)
     assert sievelab.fit(X, ill).provenance["features"] == 30
     assert sievelab.fit(X.iloc[:, :30].add_suffix(" [ng/L]"), ill).provenance["features"] == 30
+
+
+def test_a_pooled_table_is_adjusted_as_its_new_samples_are_alone():
+    (X, ill, _), (new, truth, _) = table(0), table(1)
+    model, new = sievelab.fit(X, ill, size=3), new + 1
+    pooled = pd.concat([X, new], ignore_index=True), np.r_[ill, truth]
+    alone, both = (sievelab.validate(model, *own, adjust=True).answer for own in ((new, truth), pooled))
+    assert both["counts"] == alone["counts"] and both["brier"] == pytest.approx(alone["brier"])
+
+
+def test_a_batch_is_known_however_its_number_is_written_and_only_in_the_samples_order():
+    effects = np.random.default_rng(9).normal(size=(3, 30))
+    model, (new, _) = sievelab.fit(*on_plates(0, effects), batches="plate"), on_plates(1, effects)
+    np.testing.assert_array_equal(model.predict_proba(new), model.predict_proba(new.astype({"plate": float})))
+    with pytest.raises(SievelabError, match="index"):
+        model.predict(new, batches=new["plate"][::-1])
+
+
+def test_a_model_that_was_recalibrated_without_batches_does_without_them():
+    effects = np.random.default_rng(9).normal(size=(3, 30))
+    model, (other, ill) = sievelab.fit(*on_plates(0, effects), batches="plate"), on_plates(1, 0 * effects)
+    new = sievelab.validate(model, plain := other.drop(columns="plate"), ill, recalibrate=True).recalibrated
+    np.testing.assert_array_equal(new.predict_proba(other), new.predict_proba(plain))
+
+
+@pytest.mark.parametrize("shared", [True, False])
+def test_two_sites_plates_are_one_batch_only_if_they_have_one_effect(shared):
+    effects = np.random.default_rng(9).normal(size=(2, 3, 30))
+    (first, ill), (second, _) = on_plates(0, effects[0]), on_plates(1, effects[1 - shared])
+    X = pd.concat([first.assign(hospital="north"), second.assign(hospital="south")], ignore_index=True)
+    model = sievelab.fit(X.assign(plate="p" + X["plate"]), np.tile(ill, 2), sites="hospital")
+    assert model.layout.columns["batch"] == ("plate" if shared else "hospital + plate")

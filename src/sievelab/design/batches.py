@@ -84,10 +84,18 @@ def batches_to_adjust(task: Task, Z: Matrix, columns: Sequence[Column]) -> list[
     return chosen
 
 
+def are_namesakes(task: Task, Z: Matrix, batches: Sequence[str]) -> bool:
+    """Whether batches of one name at different sites differ in their effects, as two laboratories' plates 1 do."""
+    if (sites := task.site_codes) is None or determines(codes := np.unique(batches, return_inverse=True)[1], sites):
+        return False
+    shared, own = (Column("", np.unique(x, return_inverse=True)[1], None) for x in (codes, codes * sites.size + sites))
+    return SMALLEST_BATCH * own.levels <= sites.size and _effect(task, Z, own) > _effect(task, Z, shared) + VISIBLE
+
+
 def declared_batch_warnings(task: Task) -> list[DesignWarning]:
     if not task.batches:
         return []
-    name = next((name for name, cells in task.sample_info.items() if _same_levels(cells, task.batches)), "")
+    name = next((name for name, cells in task.sample_info.items() if same_levels(cells, task.batches)), "")
     column = Column(name, np.unique(task.batches, return_inverse=True)[1], None)
     what, sizes, tie = task.outcome.words.noun, np.bincount(column.codes), association(task, column)
     instead = f"{flags('--group', [name]) if name else '--group'} in place of --batch"
@@ -197,7 +205,7 @@ def _effect(task: Task, Z: Matrix, column: Column) -> float:
     return float((share - usual) / (1 - usual)) if share > max(chance) + 1e-9 else 0.0
 
 
-def _same_levels(cells: Sequence[str], batches: Sequence[str]) -> bool:
+def same_levels(cells: Sequence[str], batches: Sequence[str]) -> bool:
     return all(cell.strip().casefold() == batch.casefold() for cell, batch in zip(cells, batches, strict=True))
 
 

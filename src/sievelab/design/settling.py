@@ -9,7 +9,7 @@ import numpy as np
 from sievelab.arrays import Indices, columns, dense
 from sievelab.blocks import name_features
 from sievelab.datasets.clinical import CLINICAL
-from sievelab.design.batches import batches_to_adjust
+from sievelab.design.batches import are_namesakes, batches_to_adjust, same_levels
 from sievelab.design.columns import batches_in_ids, combined_levels, undeclared_columns
 from sievelab.design.nonfeatures import as_cells, outcome_copies, sample_facts
 from sievelab.design.replicates import Replicates, find_replicates
@@ -67,10 +67,13 @@ def settle(task: Task, steps: Steps, asked: Design, keep: Collection[str] = ()) 
         if not asked.batch and (found := batches_to_adjust(task, Z, undeclared_columns(task))):
             names = [batch.column.name for batch in found]
             task = replace(task, batches=combined_levels([task.sample_info[name] for name in names]))
+            if task.sites and are_namesakes(task, Z, task.batches or ()):
+                names[:0] = [name for name, cells in task.sample_info.items() if same_levels(cells, task.sites)][:1]
+                task = replace(task, batches=combined_levels([task.sample_info[name] for name in names]))
             reasons = " and ".join(f"{batch.column.name!r}, which {batch.reason}" for batch in found)
             places = [batch.column.name for batch in found if batch.column.role == "place" and not task.sites]
             advice = f" For a model that works at another site, give {flags('--site', places[:1])}." if places else ""
-            action = f"The values were adjusted for {reasons}."
+            action = f"The values were adjusted for {reasons}{', at each site apart' * (len(names) > len(found))}."
             decisions.append(Decision("batch", names, action, f"--batch {NONE}", advice))
     return task, replace(asked, decisions=decisions, replicates=replicates)
 
@@ -106,7 +109,7 @@ def _without_nonfeatures(task: Task, keep: Collection[str]) -> tuple[Task, list[
         return task, []
     for names, what in ((copies, f"the {task.outcome.words.noun} in another form"), (facts, "facts about the samples")):
         if names:
-            action = f"Left out of the features, as {what} and no measurement: {listing(names, 30)}."
+            action = f"Left out of the features, as {what} and no part of the assay: {listing(names, 30)}."
             decisions.append(Decision("left_out", names, action, flags("--keep", ["NAME"] if names[2:] else names)))
     kept = np.flatnonzero(~np.isin(task.feature_names, [*copies, *facts]))
     if not kept.size:

@@ -39,6 +39,10 @@ class KnownSamples:
         """`otherwise` holds for the samples that have no hash."""
         return np.isin(self._hash(X, names), [*self.hashes, *[""] * otherwise])
 
+    def can_tell(self, names: Sequence[str]) -> bool:
+        """Whether a table of these features would show its known samples."""
+        return bool(self.hashes) and set(self.features) <= set(names)
+
     def _hash(self, X: Data, names: Sequence[str]) -> list[str]:
         """Empty for a sample that has none."""
         places = {name: place for place, name in enumerate(names)}

@@ -193,6 +193,8 @@ class LockedModel(SavedModel):
         X = join_new_tables(self, X)
         if batches is None and (column := self.layout.columns.get("batch")) in list(getattr(X, "columns", ())):
             batches = X[column]
+        if hasattr(batches, "reindex") and hasattr(X, "columns") and not batches.index.equals(X.index):  # type: ignore[union-attr]
+            raise SievelabError("batches: its index differs from that of X, so the rows may be of other samples.")
         batches = None if batches is None else tuple(without_time_of_day(str(name)) for name in batches)
         scored = score(self, as_dataset(self, X, covariates), batches, bool(adjust))
         if scored.blank.any():

@@ -12,7 +12,7 @@ from sievelab.blocks import block_of, group_columns
 from sievelab.datasets.dataset import Dataset
 from sievelab.datasets.reading import Annotated, describe_lack, find_features
 from sievelab.errors import SievelabError
-from sievelab.names import counted, find_name, listing, numbered, told_apart
+from sievelab.names import class_key, counted, find_name, listing, numbered, told_apart
 from sievelab.notation import Notation
 from sievelab.pipeline.drift import OTHER_SCALE
 from sievelab.pipeline.impossible import find_codes
@@ -67,6 +67,8 @@ class Scored:
     """`values` before any quantiles, as a `Reference` describes them."""
     lacks: dict[str, Mask]
     """For each block of the model, those of all the samples that have no usable values of it."""
+    in_batches: bool
+    """Whether any sample got the adjustment of a training batch."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -136,7 +138,7 @@ def _completed(
 
 def refuse_shift(model: SavedModel, scored: Scored, source: str) -> None:
     """For a user who has said neither to adjust nor not to."""
-    advice = "--no-adjust (adjust=False) scores the samples as they are."
+    advice = f"--no-adjust (adjust=False) scores the samples {'all the same' if scored.slips else 'as they are'}."
     if not scored.slips:
         advice = (
             "If the files were prepared differently, prepare them alike. Otherwise choose: --adjust (adjust=True)"
@@ -179,8 +181,13 @@ def score(model: SavedModel, new: Dataset, batches: Sequence[str] | None = None,
     batches = (UNNAMED_BATCH,) * rows.size if batches is None else taken(batches, rows)
     locked = [step for step in model.steps if isinstance(step, KnownBatches)]
     known = locked[0].names if locked else ()
-    spelling = {name: find_name(name, known) or name for name in set(batches)}
-    batches = [spelling[name] for name in batches]
+    local, spelling = model.provenance.get("recalibrated", {}), {_batch_key(name): name for name in known}
+    if local and not local.get("batches", True):  # Its new scale is for samples without the training batches' terms.
+        locked, known = [], ()
+        batches = [f"{name} (new)" * bool(name) for name in batches]
+    if local.get("adjusted") and not adjust:
+        warnings.append("The model was recalibrated on an adjusted cohort, so it needs --adjust here too.")
+    batches = [name if name in known else spelling.get(_batch_key(name), name) for name in batches]
     plain = before_quantiles(model.steps)
     namesakes = _find_namesakes(model, X, batches, known)
     if namesakes and adjust:
@@ -212,10 +219,12 @@ def score(model: SavedModel, new: Dataset, batches: Sequence[str] | None = None,
                 " a similar mix of outcomes, and makes each prediction depend on the other samples."
             )
         elif locked and unknown.size:
+            given = listing(sorted(set(taken(batches, unknown)) - {UNNAMED_BATCH}), 4)
             warnings.append(
                 f"The model adjusts for the batches {listing(known, 4) or 'of 3 or more samples'}, and none of those is"
-                f" given for {listing(taken(samples, unknown), 4)}, whose values are left as they are. --batch names"
-                " the column of batches, and --adjust adjusts a new one by its own samples."
+                f" given for {listing(taken(samples, unknown), 4)}, whose values are left as they are."
+                f" {f'Theirs are {given}' if given else '--batch names the column of batches'}, and --adjust adjusts"
+                " a new one by its own samples."
             )
     unlike = [namesakes] * bool(namesakes)
     covariates = {name: _covariate(model, new, name, warnings, unlike)[rows] for name in model.covariate_names}
@@ -243,6 +252,7 @@ def score(model: SavedModel, new: Dataset, batches: Sequence[str] | None = None,
         unlike,
         plain_values,
         lacks,
+        bool(set(batches) & set(known)),
     )
 
 
@@ -343,6 +353,10 @@ def _adjusted(model: SavedModel, values: Matrix, missing: Mask, batches: Sequenc
     sd = reference.sd if reference.sd_within_sites is None else reference.sd_within_sites
     adjustment = AllBatches(reference.mean, sd**2, {})
     return np.where(missing, values, adjustment.transform(np.where(missing, np.nan, values), batches))
+
+
+def _batch_key(name: str) -> tuple[str, ...]:
+    return tuple(map(class_key, name.split(" + ")))
 
 
 def _find_namesakes(model: SavedModel, X: Data, batches: Sequence[str], known: Sequence[str]) -> str:

@@ -42,10 +42,14 @@ def on_sites(analysis: Analysis) -> Finding | None:
         parts.append(f"These are panels of {sizes[0]} to {sizes[-1]}, as the size was chosen anew without each site.")
     if stopped := [own.site for own in sites.held_out if own.stops]:
         parts.append(f"At {listing(stopped)}, predict would stop and ask for --adjust or --no-adjust.")
-    chance, quoted = MEASURES[name].chance, name
-    if sites.signal != "yes" or (chance is not None and direction(sites.performance[name], chance) != "above"):
+    chance, better, quoted = MEASURES[name].chance, MEASURES[name].better, name
+    if y.names:
+        chance = analysis.results.account.majority_error if name == "risk" else 1 - 1 / len(y.names)
+    if sites.signal != "yes" or (chance is not None and direction(sites.performance[name], chance) != better):
         quoted = sites.primary.signal  # It is what decides.
     level = [f"The {noun} is {told(name, sites.performance[name], 0)}."] * (quoted != name)
+    if level and y.names and name == analysis.primary.told:
+        level.append(f"Guessing has {chance:.0%}.")
     note = "Each measure's mean over the sites, each scored one sample at a time by a model that was built without it."
     few = "these two say little about a third" if len(sites.held_out) == 2 else "the interval is for the mean of these"
     return Finding(

@@ -9,6 +9,7 @@ import numpy as np
 
 from sievelab.blocks import name_features
 from sievelab.datasets.dataset import Dataset
+from sievelab.datasets.reading import take_samples
 from sievelab.datasets.reading_blocks import name_files
 from sievelab.design.columns import JOINED
 from sievelab.design.nonfeatures import sample_facts
@@ -30,6 +31,7 @@ from sievelab.pipeline.tasks import sample_column, without_impossible
 from sievelab.task.task import Task, taken
 
 SEEN = "This is no independent test, as the model was fitted on these samples: the results look better than they are."
+UNCHECKED = "With only these features, a training sample would not be recognised: make sure that the cohort has none."
 
 
 def read_cohort(
@@ -58,9 +60,11 @@ def read_cohort(
     warnings = list(data.warnings)
     if model.options.impute == "auto":
         rows, y = without_impossible(data, rows, y, notes, warnings)
-    if (known := find_seen(model, data, files)[rows]).any() and not known.all():
-        warnings.append(f"Left out {name_seen(data, rows[known])}.")
-        rows, y = rows[~known], y.take(np.flatnonzero(~known))
+    if (known := find_seen(model, data, files)).any() and (new := np.flatnonzero(~known[rows])).size:
+        warnings.append(f"Left out {name_seen(data, np.flatnonzero(known))}.")
+        data, rows, y = take_samples(data, np.flatnonzero(~known)), np.cumsum(~known)[rows[new]] - 1, y.take(new)
+    elif not (known.any() or model.known_samples.can_tell(data.feature_names)):
+        notes.append(UNCHECKED)
     facts = sample_facts(Task(data.X[rows], y, feature_names=data.feature_names))
     data = with_columns(replace(data, warnings=tuple(warnings)), [x for x in facts if x not in model.feature_names])
     info = {name: taken(cells, rows) for name, cells in data.sample_info.items()}
@@ -80,7 +84,7 @@ def read_cohort(
         units, notes = replicates[-1].units, [*notes, str(grouping(replicates))]
     notes = [*data.notes, *notes]
     say(f"Read {counted(rows.size, 'sample')} ({y.describe()}). {y.words.setting}".strip(), notes)
-    seen = [SEEN] * bool(known.all()) + warn_of_lacking(task)
+    seen = [SEEN] * bool(known.any() and not new.size) + warn_of_lacking(task)
     levels, batches = find_subgroups(data, rows, task, list(subgroups)), find_batches(model, data, options)
     return Cohort(data, rows, y, units, levels, batches, notes, seen), [*files, *filter(None, [options.get("labels")])]
 

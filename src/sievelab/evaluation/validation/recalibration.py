@@ -44,6 +44,7 @@ def recalibrate(validation: Validation) -> Recalibration:
         line.weights.flat[0],
         {key: record[key] for key in ("data", "samples", "samples_by_class", "adjusted")},
     )
+    facts = {"batches": validation.scored.in_batches, "sha256": digest(data)}
     reference = old.reference if validation.adjust else _describe_cohort(validation)
     new = replace(
         old,
@@ -51,7 +52,7 @@ def recalibrate(validation: Validation) -> Recalibration:
         offset=np.asarray(slope * old.offset + line.offset),
         link=y.save_link(line.link),
         reference=replace(reference, score_sd=slope * reference.score_sd),
-        provenance={**old.provenance, "recalibrated": about | {"sha256": digest(data)}},
+        provenance={**old.provenance, "recalibrated": about | facts},
         performance={name: asdict(own) for name, own in measures.items() if name in MEASURES},
         operating_point=replace(old.operating_point, prevalence=None),
         validation=None,

@@ -197,7 +197,10 @@ class Validation:
             for level in sorted(set(cells[self.kept]) - {""}):
                 own = np.flatnonzero(cells[self.kept] == level)
                 measures = self.measure(self.y.take(own), self.predictions.take(own), self.units[own], names)
-                rows.append({"column": column, "level": level, "samples": own.size} | _columns(measures))
+                fewest = min(int(members.sum()) for members in self.y.take(own).informative)
+                rows.append(
+                    {"column": column, "level": level, "samples": own.size, "fewest": fewest} | _columns(measures)
+                )
         return pd.DataFrame(rows)
 
     @cached_property

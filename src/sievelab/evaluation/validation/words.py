@@ -201,7 +201,7 @@ def on_subgroups(validation: Validation) -> Finding | None:
     """Only where two levels' intervals do not overlap, as there are many to compare."""
     name, sentences = "r2" if validation.y.ordered else "auc" if validation.y.names else "concordance", []
     for column, part in validation.subgroups.groupby("column") if name in validation.subgroups else ():
-        rows = part.dropna(subset=f"{name}_low").to_dict("records")
+        rows = part[part["fewest"] >= validation.fewest_to_judge].dropna(subset=f"{name}_low").to_dict("records")
         own = {row["level"]: Estimate(row[name], row[f"{name}_low"], row[f"{name}_high"]) for row in rows}
         if (
             own
