@@ -106,3 +106,13 @@ def test_values_beyond_a_limit_are_counted_and_ranges_are_no_feature(tmp_path, f
     data = read_dataset(put(tmp_path / "a.csv", lines(flip(rows), ",")))
     assert data.X.tolist() == [[0.2, 2.5], [0.2, 1], [0.2, 3], [0.5, 8]]
     assert any("4 values" in note for note in data.notes)
+
+
+def test_a_few_decimal_commas_among_points_are_not_thousands():
+    with pytest.raises(SievelabError, match="8,008"):
+        Column("y", (*["6.77", "9.1", "12.25"] * 4, "8,008")).numbers()
+    assert Column("y", (*["6.77", "910.1", "12.25"] * 4, "1,208")).numbers()[-1] == 1208
+
+
+def test_a_sex_is_one_level_however_it_is_spelled():
+    assert Column("sex", ("F", "Male", "female", "m")).labels(["F", "M"]) == ["F", "M", "F", "M"]

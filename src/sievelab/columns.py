@@ -22,6 +22,10 @@ UNKNOWN = re.compile(
 """What TCGA, the GDC, GCT 1.3 and others write where something is not known of a sample."""
 
 
+INITIALS = {"male": "m", "female": "f"}
+"""Words that are one level with their initial."""
+
+
 @dataclass(frozen=True)
 class Column:
     """
@@ -60,15 +64,15 @@ class Column:
 
         A word such as 'Unknown', or one of `--missing`, is a class where there would be no second class without it.
         """
-        keys = {cell: class_key(cell) for cell in set(self.cells)}
+        keys = {cell: _level_key(cell) for cell in set(self.cells)}
         absent = MISSING - {"-"} if "+" in keys.values() else MISSING
         unknown = {keys[cell] for cell in self._unknown}
         codes = {key for key in keys.values() if re.fullmatch("-9+|99+", key)}
         if all(re.fullmatch("-?[0-5]", key) for key in {*keys.values()} - absent - unknown - codes):
             unknown |= codes
-        if len({*keys.values(), *map(class_key, known)} - absent - unknown) > 1:
+        if len({*keys.values(), *map(_level_key, known)} - absent - unknown) > 1:
             absent |= unknown
-        spellings = dict.fromkeys(absent, "") | {class_key(name): name for name in known}
+        spellings = dict.fromkeys(absent, "") | {_level_key(name): name for name in known}
         for cell, _ in Counter(self.cells).most_common():
             spellings.setdefault(keys[cell], keys[cell] if is_integer(keys[cell]) else " ".join(cell.split()))
         return [spellings[keys[cell]] for cell in self.cells]
@@ -95,7 +99,14 @@ class Column:
             markable = len(words) <= 3 and not any(map(str.isdigit, "".join(words))) and len("".join(words)) < 60
             advice = f", or give {flags('--missing', words)} if that means no value" * markable
             raise self.error(f"must hold numbers, but has {self.where(text)}. Correct the file{advice}.")
-        return np.array([np.nan if cell in self._unknown else self._values[cell] for cell in self.cells], dtype=float)
+        values = np.array([np.nan if cell in self._unknown else self._values[cell] for cell in self.cells], dtype=float)
+        grouped = np.array([self._notation.has_one_group(cell) for cell in self.cells], dtype=bool)
+        others = np.abs(values[~grouped & ~np.isnan(values)])
+        if grouped.any() and others.size >= 10 and np.abs(values[grouped]).min() > 30 * others.max():
+            raise self.error(
+                f"has {self.where(grouped, 2)}, among far smaller numbers. Use one decimal mark throughout."
+            )
+        return values
 
     def notes(self) -> list[str]:
         """On what `numbers` made of bounds."""
@@ -122,6 +133,10 @@ class Column:
             for cell, value in self._values.items()
             if value in codes or class_key(cell) in words or UNKNOWN.fullmatch(class_key(cell))
         }
+
+
+def _level_key(cell: str) -> str:
+    return INITIALS.get(key := class_key(cell), key)
 
 
 def doubt_message(cell: str, flag: str) -> str:

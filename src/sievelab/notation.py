@@ -105,6 +105,10 @@ class Notation:
             return None
         return limit / 2 if cell[0] in "<≤" and limit > 0 else limit
 
+    def has_one_group(self, cell: str) -> bool:
+        """Whether it is read as thousands, where the other decimal mark would make it three decimals."""
+        return not self.given and bool(_EITHER.fullmatch(cell)) and self.decimal not in cell
+
     def _read_exact(self, cell: str) -> float | None:
         cell = (cell.translate(_SWAP_MARKS) if self.decimal == "," else cell).replace("−", "-")
         if _GROUPED.fullmatch(cell) and (self.certain or "," not in cell):

@@ -188,6 +188,7 @@ bits <- function(...) structure(readBin(as.raw(rbind(...)), "double", 8, endian 
 long <- d; long$sample <- bits(1:8, 0, 0, 0, 0, 0, 0, 16)
 long$n <- bits(c(0, 9, 2:7), 1 * (1:8 > 1), 0, 0, 0, 0, 0, 128 * (1:8 == 1))
 rownames(long) <- NULL; saveRDS(long, "integer64.rds")
+saveRDS(cbind(d, drawn = as.Date("2020-01-01") + 1:8, at = as.POSIXct("2020-01-01", "UTC") + 1:8), "dates.rds")
 saveRDS(cbind(numbered, who = rownames(X), state = d$state), "subset.rds")
 """
 
@@ -198,6 +199,8 @@ def test_what_r_writes(tmp_path, labels, run_r):
         data = read_dataset(tmp_path / name)
         check(data)
         assert data.sample_ids[0] == "s1", name
+    check(dated := read_dataset(tmp_path / "dates.rds"))
+    assert (dated.sample_info["drawn"][0], dated.sample_info["at"][0]) == ("2020-01-02", "2020-01-01T00:00:01")
     check(read_dataset(tmp_path / "numbered.rds", labels(range(101, 109))))
     data = read_dataset(tmp_path / "integer64.rds")
     assert data.sample_ids[0] == str(2**60 + 1)

@@ -258,3 +258,25 @@ def test_fragpipe_s_zeros_are_missing_and_its_contaminants_and_decoys_go(file):
     data = read_dataset(file(["Protein", *(f"{name} MaxLFQ Intensity" for name in SAMPLES)], *rows), unlabeled=True)
     assert (list(data.feature_names), data.sample_ids[0]) == (names, "S1 MaxLFQ Intensity")
     np.testing.assert_array_equal(data.X, X[1:])
+
+
+def test_merged_cells_count_in_each_cell_and_the_spread_of_wells_is_no_feature(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["", "", *(cell for gene in GENES for cell in (gene, None))])
+    book.active.append(["sample", "class", *["Mean", "SD"] * 5])
+    for place, (name, values) in enumerate(BY_SAMPLE):
+        book.active.append([name, {0: "ill", 4: "well"}.get(place), *(x for own in values for x in (own, own / 9))])
+    for cells in ("B3:B6", "B7:B10", "C1:D1", "E1:F1", "G1:H1", "I1:J1", "K1:L1"):
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "plate.xlsx")
+    data = read_dataset(tmp_path / "plate.xlsx")
+    assert (data.classes, list(data.feature_names)) == ({"ill": 4, "well": 4}, [f"{gene} Mean" for gene in GENES])
+    np.testing.assert_array_equal(data.X, X)
+
+
+def test_summaries_under_each_group_are_no_samples(file):
+    rows = [[name, label, *values] for (name, values), label in zip(BY_SAMPLE, Y, strict=True)]
+    summaries = [[name, "Case", *X.mean(axis=0).tolist()] for name in ("Mean", "SD", "%CV", "n")]
+    rows[1][0] = "SD"
+    data = read_dataset(file(["id", "class", *GENES], *rows[:4], *summaries, *rows[4:], *summaries))
+    np.testing.assert_array_equal(data.X, X)

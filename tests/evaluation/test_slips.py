@@ -150,3 +150,13 @@ def test_two_sites_plates_are_one_batch_only_if_they_have_one_effect(shared):
     X = pd.concat([first.assign(hospital="north"), second.assign(hospital="south")], ignore_index=True)
     model = sievelab.fit(X.assign(plate="p" + X["plate"]), np.tile(ill, 2), sites="hospital")
     assert model.layout.columns["batch"] == ("plate" if shared else "hospital + plate")
+
+
+def test_another_column_of_events_has_its_own_codes():
+    (X, y), (new, truth) = survival(0), survival(1)
+    X, new = X.assign(t=y["time"], CNSR=1 - y["event"]), new.assign(t=truth["time"], death=1 * truth["event"])
+    model = sievelab.fit(X, time="t", event="CNSR", event_value="0", size=1)
+    assert (
+        sievelab.validate(model, new, time="t", event="death").tables["predictions"]["event"].sum()
+        == new["death"].sum()
+    )

@@ -71,6 +71,8 @@ def outcome_options(model: LockedModel, options: Mapping[str, Any]) -> OutcomeOp
     y = model.outcome
     given = {field.name: options.get(field.name) for field in fields(y.Options)}
     known = {name: model.layout.columns.get(name) if value is None else value for name, value in given.items()}
+    if given.get("event") not in (None, model.layout.columns.get("event")):  # Another column has its own codes.
+        known["event_value"] = given["event_value"]
     return OutcomeOptions(outcome=y.family, **known) if all(known[name] for name in y.implied_by) else None
 
 

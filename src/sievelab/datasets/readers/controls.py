@@ -35,6 +35,7 @@ FEATURES = (
     ("control probe", "type", r"hybridization control.*|non-(biotin|cleavable|human)|spuriomer"),
     ("control probe", "controltype", r"-?1|pos|neg"),
     ("control probe", NAMES, r"(ext|inc|amp|det)[ ._]ctrl.*|(pos|neg)_[a-h]\(.*\)|ercc-\d{5}"),
+    ("control probe", f"{NAMES}|targetname", r"negprobe.*|hyb-(pos|neg)|(ms|rb|rt) igg(1|2[ab])?"),
     ("control probe", NAMES, r"(extension|incubation|amplification|detection) control.*"),
     ("summary row", "", COUNTER_ROWS),
     ("decoy", "reverse|decoy", r"\+"),

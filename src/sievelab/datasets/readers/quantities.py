@@ -23,6 +23,8 @@ COMPANIONS = (
 )
 _ANY = f"{COMPANIONS}|{'|'.join(MEASURES)}".replace(" ", "[ ._/-]?")
 QUANTITY = re.compile(rf"(?i)(?P<first>{_ANY})(?:[ ._:].+)?|.+?[ ._:](?P<last>{_ANY})")
+SPREAD = re.compile(r"(?i)(.+[ ._])(%? ?cv ?%?|sd|sem|stdev)")
+"""Beside '... Mean' or '... Conc', such a column says how well replicate wells agree."""
 
 
 def other_quantities(table: Table, columns: list[int], request: Request) -> tuple[set[int], bool]:
@@ -54,12 +56,15 @@ def other_quantities(table: Table, columns: list[int], request: Request) -> tupl
 
 def companions_of_features(table: Table) -> list[int]:
     """The columns such as 'IL6 Bead Count' that stand beside another for the same feature."""
-    if not any(quantity_of(table.name(column)) for column in table.words):
+    if not any(quantity_of(name := table.name(column)) or SPREAD.fullmatch(name) for column in table.words):
         return []
     kinds = {column: quantity_of(table.name(column)) for column in table.columns.tolist()}
     stems = {column: word(table.name(column)).replace(kind, "") for column, kind in kinds.items()}
     measured = {stems[column] for column, kind in kinds.items() if not kind or kind in MEASURED}
-    return [j for j, kind in kinds.items() if kind and kind not in MEASURED and stems[j] in measured]
+    spreads = {j: found[1] for j in kinds if (found := SPREAD.fullmatch(table.name(j)))}
+    beside = [j for j, stem in spreads.items() if table.name(j - 1).startswith(stem)]
+    beside *= len(beside) > 1 and all(re.search("(?i)mean|conc|avg|average", table.name(j - 1)) for j in beside)
+    return beside + [j for j, kind in kinds.items() if kind and kind not in MEASURED and stems[j] in measured]
 
 
 def quantity_of(name: str) -> str:

@@ -27,6 +27,9 @@ from sievelab.datasets.readers.variables import NamedMatrix, read_variables
 from sievelab.names import listing, numbered
 
 NUMERIC = ("LGL", "INT", "REAL")
+DATES = {"Date": "D", "POSIXct": "s"}
+"""What R counts since 1970."""
+
 Names = tuple[str, ...]
 
 
@@ -119,6 +122,8 @@ def _columns(node: RObject, name: str) -> Iterator[tuple[str, Column]]:
         width = matrix.values.shape[1]
         names = (name,) if width == 1 else matrix.column_names or numbered(f"{name}.", width)
         yield from zip(names, matrix.values.T, strict=True)
+    elif unit := next((DATES[kind] for kind in _classes(node) if kind in DATES and _kind(node) in NUMERIC), None):
+        yield name, ["" if np.isnan(x) else str(np.datetime64(int(x), unit)) for x in _numbers(node)]  # type: ignore[call-overload]
     elif _kind(node) == "STR" or {"factor", "integer64"}.intersection(_classes(node)):  # Long ids keep their digits.
         yield name, list(_words(node))
     elif _kind(node) in NUMERIC:

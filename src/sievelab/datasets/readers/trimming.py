@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import takewhile
+from itertools import groupby, takewhile
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from sievelab.datasets.readers import vocabulary
 from sievelab.datasets.readers.grid import Grid, Places
 from sievelab.datasets.readers.table import Table, block
 from sievelab.names import counted, listing
+
+SUMMARY = re.compile(r"(?i)\W*(grand ?total|totals?|sum|(geo\w* ?)?mean|average|median|sd|stdev|sem|cv|n|min|max)\W*")
 
 
 def trim(grid: Grid, top: int | None = None) -> tuple[Indices, Indices]:
@@ -113,11 +115,16 @@ def _without_copies(grid: Grid, rows: Indices, top: int) -> Indices:
 
 
 def _without_totals(grid: Grid, rows: Indices, column: int) -> Indices:
-    names = (vocabulary.word(grid.cells(row, [column])[0]) for row in rows[:0:-1])
-    totals = list(takewhile(vocabulary.TOTALS.__contains__, names))
-    stop = rows.size - (0 if totals == ["sd"] else len(totals))  # Alone, SD is more likely a patient's initials.
-    note_skipped(grid, rows[stop:], "of summaries")
-    return rows[:stop]
+    """Runs of rows like Mean, SD and n. Alone, SD may be a patient's initials, and Total a measurement unless last."""
+    cells = grid.columns(rows, [column])[int(column)]
+    names = {place: vocabulary.word(cell) for place, cell in enumerate(cells) if SUMMARY.fullmatch(cell) and place}
+    found: list[int] = []
+    for _, run in groupby(enumerate(names), key=lambda pair: pair[1] - pair[0]):
+        places = [place for _, place in run]
+        sure = vocabulary.TOTALS - {"sd"} if places[-1] == rows.size - 1 else {"mean", "average", "median"}
+        found += places * any(names[place] in sure for place in places)
+    note_skipped(grid, rows[found], "of summaries")
+    return np.delete(rows, found)
 
 
 def note_skipped(grid: Grid, rows: Places, where: str) -> None:

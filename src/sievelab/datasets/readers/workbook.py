@@ -4,6 +4,7 @@ import datetime
 import io
 import re
 import zipfile
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,7 @@ def read_grid(source: Source, options: ReadOptions) -> Grid:
         rows = sheet.to_python(skip_empty_area=False)
     if not rows:
         raise source.error(f"the sheet {sheet.name!r} is empty.")
+    _unmerge(rows, sheet.merged_cell_ranges or [])
     values = np.array([[cell if type(cell) in (float, int) else np.nan for cell in row] for row in rows], dtype=float)
     text, bounds = (np.zeros(values.shape, dtype=bool) for _ in range(2))
     places = np.argwhere(np.isnan(values)).tolist()
@@ -41,6 +43,24 @@ def read_grid(source: Source, options: ReadOptions) -> Grid:
         return [spell(rows[row][column]) for column in wanted]
 
     return Grid(source, values, text, bounds, np.arange(1, len(rows) + 1), np.full(len(rows), values.shape[1]), cells)
+
+
+def _unmerge(rows: list[list[Any]], ranges: list[tuple[tuple[int, int], tuple[int, int]]]) -> None:
+    """A merged cell holds its value in every row. Several across a row hold it in every column, unlike a title.
+
+    Over headings that recur, as 'IL6' stands over 'Mean' and 'SD', such a cell becomes a part of those.
+    """
+    ranges = [(start, end) for start, end in ranges if start[0] < len(rows) and start[1] < len(rows[0])]
+    across = Counter(top for (top, left), (_, right) in ranges if right > left)
+    below = {top: [cell for cell in row if cell != ""] for top in across for row in rows[top + 1 : top + 2]}
+    headed = {top for top, cells in below.items() if {*map(type, cells)} == {str} and len({*cells}) < len(cells)}
+    for (top, left), (bottom, right) in ranges:
+        value, columns = rows[top][left], range(left, min(right + 1, len(rows[0])) if across[top] > 1 else left + 1)
+        for column in columns:
+            for row in rows[top : bottom + 1]:
+                row[column] = value
+            if top == bottom and top in headed and len(columns) > 1:
+                rows[top + 1][column] = f"{spell(value)} {rows[top + 1][column]}".strip()
 
 
 def _choose_sheet(source: Source, book: CalamineWorkbook, wanted: str | None) -> Any:

@@ -67,7 +67,8 @@ def read_cohort(
         notes.append(UNCHECKED)
     facts = sample_facts(Task(data.X[rows], y, feature_names=data.feature_names))
     data = with_columns(replace(data, warnings=tuple(warnings)), [x for x in facts if x not in model.feature_names])
-    info = {name: taken(cells, rows) for name, cells in data.sample_info.items()}
+    label = wanted.outcome_type.wanted_columns(wanted)[0]
+    info = {name: taken(cells, rows) for name, cells in data.sample_info.items() if name != label}
     task = Task(
         data.X[rows],
         y,
