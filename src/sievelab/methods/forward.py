@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import chdtri
 
 from sievelab.arrays import Data, Indices, Matrix, dense, squared_norms
+from sievelab.methods.cox_score import martingale_residuals
 from sievelab.methods.pc import score_by_correlation
 from sievelab.methods.results import Ranking, Scores, ranking_of
 from sievelab.task.declarations import Takes
@@ -22,24 +23,40 @@ PENALTY = 0.01
 """Added to each feature's variance of 1, so that the rounding in a near copy does not pass for news."""
 
 
-@Takes(tuple(KINDS), sparse=True, keywords=("groups",))
+@Takes(tuple(KINDS), sparse=True, keywords=("groups", "covariates"))
 def rank_forward(
-    X: Data, y: np.ndarray, *, rng: np.random.Generator | None = None, groups: Indices | None = None
+    X: Data,
+    y: np.ndarray,
+    *,
+    rng: np.random.Generator | None = None,
+    groups: Indices | None = None,
+    covariates: Matrix | None = None,
 ) -> Scores | Ranking:
     """Take the feature that adds most to those taken, while it adds more than the best of so many would by chance.
 
-    The rest follow as in `pc`, and so do all for survival.
+    The rest follow as in `pc`, and so do all for survival. A feature counts by what it adds to any covariates.
     """
+    kind = outcome_of(y).kind
+    if covariates is not None:
+        X, y = _beyond(dense(X), covariates), martingale_residuals(y, covariates) if kind == "survival" else y
     by_correlation = score_by_correlation(X, y)
-    if (kind := outcome_of(y).kind) == "survival":
+    if kind == "survival":
         return by_correlation
     targets = y[:, None] == np.unique(y)[1:] if kind == "multiclass" else y[:, None]
+    targets = targets if covariates is None else _beyond(1.0 * targets, covariates)
     units = y.size if groups is None else np.unique(groups).size
     taken = _step_forward(X, np.linalg.qr(targets - targets.mean(axis=0))[0].T, units) if np.ptp(y) else []
     if len(taken) < 2:
         return by_correlation
     rest = ranking_of(by_correlation, X)
     return Ranking(np.append(taken, rest[~np.isin(rest, taken)]))
+
+
+def _beyond(X: Matrix, covariates: Matrix) -> Matrix:
+    """The residuals of each column, which are 0 if the covariates leave only rounding."""
+    U = np.column_stack([np.ones(len(X)), covariates])
+    residuals = X - U @ (np.linalg.pinv(U) @ X)
+    return residuals * (squared_norms(residuals) > 1e-10 * squared_norms(X))
 
 
 def _step_forward(X: Data, targets: Matrix, units: int) -> list[int]:
