@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from sievelab.arrays import Data, Indices, Mask, Matrix, columns
+from sievelab.arrays import Data, Indices, Mask, Matrix, Vector, columns
 from sievelab.errors import SievelabError
 from sievelab.learners import svm
 from sievelab.learners.parts.calibration import calibrate
@@ -26,7 +26,15 @@ from sievelab.pipeline.preprocessing import Preprocessor, Steps, preprocess
 from sievelab.pipeline.step import compute_features
 from sievelab.solvers.backend import use_solver
 from sievelab.task.declarations import mismatch, takes_of
-from sievelab.task.sites import align_sites, restore_class_mix, scatter_shifts, tuning_units
+from sievelab.task.outcomes.continuous import Identity
+from sievelab.task.sites import (
+    align_sites,
+    average_sites,
+    centre_within,
+    restore_class_mix,
+    scatter_shifts,
+    tuning_units,
+)
 from sievelab.task.task import Task
 
 SMALL_BATCH = 3
@@ -45,6 +53,8 @@ class Training:
     coding: CovariateCoding
     blocks: Indices | None = None
     """Of several assays, a code for each of the task's features."""
+    site_means: tuple[Matrix, Vector] | None = None
+    """Of the values and the outcome, where that is a quantity and was centred within the sites too."""
 
     @property
     def groups(self) -> Indices | None:
@@ -60,7 +70,8 @@ class Training:
 
     @property
     def covariates(self) -> Matrix | None:
-        return self.coding.apply(self.task.covariates)
+        coded, sites = self.coding.apply(self.task.covariates), self.sites
+        return coded if coded is None or sites is None or not self.site_means else centre_within(coded, sites)
 
     @property
     def complete(self) -> Mask | None:
@@ -159,14 +170,18 @@ class Pipeline:
             else None
         )
         task = task.with_values(values).averaged() if self.averages(task) else task.with_values(values)
-        X, standardization = standardize(task.X)
+        (X, standardization), means = standardize(task.X), None
         if (sites := task.site_codes) is not None:
             (aligned, factor), takes = align_sites(X, sites), takes_of(self.method)
             tests = takes.independent_samples or "values" in takes.keywords  # Added noise would cost them power.
-            X = aligned if tests else scatter_shifts(aligned, factor * X, task.outcome, sites)
+            y, pooled = task.outcome, factor * X
+            X = aligned if tests else scatter_shifts(aligned, pooled, y, sites)
+            if y.ordered:
+                means = average_sites(pooled, sites), average_sites(y.target, sites)
+                task = replace(task, outcome=replace(y, target=centre_within(y.target, sites)))
             standardization = replace(standardization, scale=factor * standardization.scale)
         coding = CovariateCoding.fit(task.covariates)
-        return Training(raw, task.with_values(X), preprocessor, standardization, coding, codes)
+        return Training(raw, task.with_values(X), preprocessor, standardization, coding, codes, means)
 
     def lean(self, training: Training) -> Training:
         """Without what this pipeline will not ask for, which is a quarter of a job's memory."""
@@ -207,7 +222,7 @@ class Pipeline:
         """A learner's own calibration sees features that were chosen on its test samples, and so is done again."""
         task, groups, sites = training.task, training.together, training.sites
         coding = CovariateCoding([], {}) if self.predictors in ("features", "nothing") else training.coding
-        covariates = coding.apply(task.covariates)
+        covariates = training.covariates if coding.terms else None
         batches = training.batches if "batches" in takes_of(self.learner).keywords else None
 
         def part(rows: Indices | None, kept: Indices) -> tuple[Data, Matrix | None]:
@@ -238,5 +253,10 @@ class Pipeline:
             y = task.outcome.take(tested)
             held_out = restore_class_mix(np.concatenate(scores), y, None if sites is None else sites[tested])
             model = calibrate(model, held_out, y, self.class_weight)
+        if training.site_means and sites is not None and isinstance(model.link, Identity):
+            (values, observed), coded = training.site_means, coding.apply(task.covariates)
+            known = None if coded is None else average_sites(coded, sites)
+            errors = observed - model.scores(columns(values, selection.features), known)
+            model = replace(model, link=model.link.widen(errors @ errors / max(errors.size - 1, 1)))
         model = replace(self.operating_point.set_threshold(model), held_out=None)
         return FittedPipeline(training.preprocessor, training.standardization, coding, selection, model)

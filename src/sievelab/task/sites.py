@@ -3,11 +3,12 @@
 A model learns from values that are standardised over all the sites and then centred within each. That gives the weights
 of a regression with an intercept for each site, so a difference between sites cannot pass for an effect of the outcome.
 The sites' shifts then return as noise, so that a feature which differs much between them gets little weight.
+An outcome that is a quantity is centred too, and its prediction intervals allow for the errors of the sites' means.
 """
 
 import numpy as np
 
-from sievelab.arrays import Indices, Matrix
+from sievelab.arrays import Indices, Matrix, squared_norms
 from sievelab.task.outcomes import Outcome
 
 FEWEST_TO_SCALE = 5
@@ -22,6 +23,10 @@ def centre_within(values: np.ndarray, sites: Indices) -> np.ndarray:
     for site in np.unique(sites):
         centred[sites == site] -= values[sites == site].mean(axis=0)
     return centred
+
+
+def average_sites(values: np.ndarray, sites: Indices) -> np.ndarray:
+    return np.array([values[sites == site].mean(axis=0) for site in np.unique(sites)])
 
 
 def align_sites(X: Matrix, sites: Indices) -> tuple[Matrix, float]:
@@ -44,10 +49,16 @@ def scatter_shifts(aligned: Matrix, pooled: Matrix, y: Outcome, sites: Indices) 
     A learner then comes to ignore the ways in which sites differ. `pooled` is centred, and on the scale of `aligned`.
     A shift leaves out what the site's mix of outcomes explains, and together they are no larger than the noise.
     """
-    scores = y.rank_scores - y.rank_scores.mean(axis=0)
-    within = centre_within(scores, sites)
-    shifts = pooled - centre_within(pooled, sites)
-    shifts -= (scores - within) @ np.linalg.lstsq(within, aligned, rcond=1e-8)[0]
+    scores = y.responses if y.ordered else y.rank_scores
+    within = centre_within(scores := scores - scores.mean(axis=0), sites)
+    plain = pooled - centre_within(pooled, sites)
+    between, slopes = scores - within, np.linalg.lstsq(within, aligned, rcond=1e-8)[0]
+    if y.ordered and within.any():  # The sites may lie so far apart that the slopes' errors would pass for shifts.
+        reach = 2 / np.linalg.norm(within)
+        slopes = np.clip(np.linalg.lstsq(between, plain, rcond=1e-8)[0], slopes - reach, slopes + reach)
+    shifts = plain - between @ slopes
+    if not y.names:  # A site's mean or hazard may differ for reasons that move no feature.
+        shifts = np.where(squared_norms(plain) < squared_norms(shifts), plain, shifts)
     signs = (-1.0) ** np.lexsort([*scores.T[::-1], sites]).argsort()
     shifts *= signs[:, None] / max(np.sqrt(np.square(shifts).mean()), 1)
     return aligned + centre_within(shifts, sites) - shifts.mean(axis=0)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 import numpy as np
@@ -28,6 +29,10 @@ class Identity:
 
     def predict(self, scores: np.ndarray) -> Predictions:
         return Predictions(scores, intervals=np.column_stack([scores - self.half_width, scores + self.half_width]))
+
+    def widen(self, variance: float) -> "Identity":
+        """For a further error, such as that of a site's mean."""
+        return Identity(float(np.hypot(self.half_width, NormalDist().inv_cdf((1 + COVERAGE) / 2) * variance**0.5)))
 
 
 @dataclass(frozen=True)
