@@ -56,3 +56,40 @@ def test_copy_numbers_may_follow_the_class_to_the_letter_where_a_lone_column_may
     y, X = np.arange(60) % 2, np.random.default_rng(0).choice([1, 2, 3], (60, 100), p=[0.1, 0.8, 0.1])
     X[:, 40 : 40 + bins] = 2 + y[:, None]
     assert sievelab.fit(X, y).provenance["features"] == kept
+
+
+@pytest.mark.parametrize("explained", [True, False], ids=["case mix", "offsets"])
+def test_sites_with_other_mean_outcomes_keep_the_slope_and_the_intervals_cover(explained):
+    def draw(rng, samples):
+        means, X = np.repeat([-3.0, 0, 3], samples), rng.normal(size=(3 * samples, 50))
+        X[:, :5] += explained * means[:, None] / 2.5
+        return X, 0.5 * X[:, :5].sum(axis=1) + (not explained) * means + rng.normal(0, 0.6, means.size), means
+
+    (X, y, means), (new, truth, _) = draw(np.random.default_rng(0), 40), draw(np.random.default_rng(1), 300)
+    model = sievelab.fit(X, y, sites=means.astype(str), size=5, outcome="continuous")
+    low, high = model.predict_interval(new[:, :5], adjust=False).T
+    assert 0.35 < model.panel_weights.mean() < 0.6  # The truth is 0.5, and ridge shrinks it.
+    assert np.mean((low < truth) & (truth < high)) > 0.9 and (high[0] - low[0] < 4) == explained
+
+
+@pytest.mark.parametrize("kind", ["classes", "continuous", "survival"])
+def test_a_panel_spends_no_place_on_a_copy_of_a_covariate(kind):
+    rng = np.random.default_rng(0)
+    age, X = rng.normal(size=200), rng.normal(size=(200, 100))
+    X[:, 10:40] = 0.8 * age[:, None] + 0.6 * X[:, 10:40]
+    risk = 2 * age + X[:, :3].sum(axis=1)
+    outcome = {
+        "classes": {"y": (risk + 0.5 * rng.normal(size=200) > 0).astype(int)},
+        "continuous": {"y": risk + rng.normal(size=200), "outcome": "continuous"},
+        "survival": {"time": rng.exponential(np.exp(-risk)), "event": rng.random(200) < 0.8},
+    }[kind]
+    assert sievelab.fit(X, covariates={"age": age}, size=3, **outcome).panel_names == ("x0", "x1", "x2")
+
+
+@pytest.mark.parametrize("effect", [3, 0])
+def test_a_model_that_rests_on_its_covariates_is_not_called_a_guess(effect):
+    rng = np.random.default_rng(1)
+    X, age = rng.normal(size=(80, 50)), rng.normal(size=80)
+    y = effect * age + rng.normal(size=80)
+    found = sievelab.evaluate(X, y, covariates={"age": age}, outcome="continuous", **QUICK)
+    assert found.answer["signal"] != "yes" and (found.model.provenance["signal"] == "yes") == bool(effect)

@@ -13,7 +13,7 @@ from sievelab.evaluation import comparison
 from sievelab.evaluation.account import cautions_of
 from sievelab.evaluation.blocks import BlockVerdict, by_cost, judge_blocks
 from sievelab.evaluation.features import difference_table, discovery_table, frequency_table
-from sievelab.evaluation.judging import FURTHER_ALPHA, Comparison, Judge, Scores, gather_scores
+from sievelab.evaluation.judging import ENOUGH, FURTHER_ALPHA, Comparison, Judge, Scores, gather_scores
 from sievelab.evaluation.learning_curve import LearningCurve, Point
 from sievelab.evaluation.new_data import find_batches
 from sievelab.evaluation.panel import keeps_order
@@ -31,10 +31,11 @@ from sievelab.pipeline.model_file import LockedModel
 from sievelab.pipeline.preprocessing import Steps
 from sievelab.pipeline.step import Preparation
 from sievelab.reporting.style import method_order
-from sievelab.resampling.measures import PrimaryMeasures, measures_of, primary_measures
+from sievelab.resampling.measures import MEASURES, PrimaryMeasures, measures_of, primary_measures
 from sievelab.stats.diagnostic import predictive_values
 from sievelab.stats.intervals import Estimate
 from sievelab.stats.stability import TOPS
+from sievelab.stats.verdict import direction
 from sievelab.task.declarations import takes_of
 from sievelab.task.outcomes import Classes
 
@@ -89,7 +90,11 @@ class Analysis:
         if self.sites:
             return self.sites.signal
         found = self.judge.signal(self.scores[ADAPTIVE], self.scores[GUESS]) if self.believable else "cannot_tell"
-        return "cannot_tell" if found == "no" and self.may_hide else found
+        return "cannot_tell" if found == "no" and (self.may_hide or self.features_add) else found
+
+    @property
+    def features_add(self) -> bool:
+        return self.clinical is not None and self.clinical.verdict == "helps"
 
     @property
     def may_hide(self) -> bool:
@@ -192,7 +197,7 @@ class Analysis:
         if not self.believable:
             return None
         plan = self.results.plan
-        size, smaller = plan.options.size, self._eligible if self.own_signal == "yes" else []
+        size, smaller = plan.options.size, self._eligible if self.own_signal == "yes" or self.features_add else []
         smaller = [key for key in smaller if not size or (key.size == size and key.blocks)]
         candidates = [*smaller, Key.of_panel(size) if size else self.full]
         candidates = [self.sites.choose()] if self.sites else candidates
@@ -243,12 +248,15 @@ class Analysis:
         if not (chosen := self.recommendation):
             return None
         account = self.results.account
-        provenance = {"seed": self.results.plan.seed, "files": list(account.files), "signal": self.own_signal}
+        name, performance, signal = self.primary.signal, (self.sites or chosen).performance, self.own_signal
+        if self.clinical and name in performance and min(account.units) >= ENOUGH:  # The covariates may carry it.
+            signal = "yes" if direction(performance[name], MEASURES[name].chance or 0) == "above" else signal
+        provenance = {"seed": self.results.plan.seed, "files": list(account.files), "signal": signal}
         return LockedModel.of(
             self.results.task.own(),
             chosen.pipeline,
             chosen.fitted,
-            performance={name: asdict(estimate) for name, estimate in (self.sites or chosen).performance.items()},
+            performance={name: asdict(estimate) for name, estimate in performance.items()},
             provenance=provenance | {"warnings": cautions_of(account.warnings)},
             reading=account.reading,
         )

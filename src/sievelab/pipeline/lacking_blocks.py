@@ -32,7 +32,7 @@ def settle_lacking(task: Task) -> Task:
                 f" (those that have it: {having}). Leave out that assay."
             )
         said = f"Left out {lacking} without {block!r}: {cause} (without it, {_describe_without(task, block)})."
-        said += " To use them, leave out that assay."
+        said += " The model and its figures are for samples like the rest. To use them all, leave out that assay."
         return settle_lacking(replace(rest, notes=(*task.notes, said), warnings=(*task.warnings, said)))
     return replace(task, notes=(*task.notes, *describe_lacking(task)))
 

@@ -42,7 +42,7 @@ def on_features(analysis: Analysis) -> Finding | None:
 
 def on_model(analysis: Analysis) -> Finding | None:
     chosen, name, margin = analysis.recommendation, analysis.judge.yardstick.told, analysis.judge.margin
-    if not chosen or (analysis.signal != "yes" and not chosen.size):
+    if not chosen or (analysis.signal != "yes" and not (chosen.size or analysis.features_add)):
         return None
     within = f"within {100 * margin:g} percentage points" if MEASURES[name].percent else f"within {margin:g}"
     if analysis.finder and analysis.finder != ADAPTIVE and not chosen.size:

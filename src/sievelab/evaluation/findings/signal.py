@@ -68,14 +68,15 @@ def _judge_signal(analysis: Analysis) -> Finding:
         return Finding(
             "Too few samples for a trustworthy answer.", f"{detail} {needed}", brief=needed, cautions=absence
         )
+    alone = " from the features alone" * bool(analysis.clinical)
     if analysis.signal == "no":
-        headline = "The models that were tried do no better than guessing."
+        headline = f"The models that were tried do no better than guessing{alone}."
         more = (
             f"Their predictions remove under {LEAST_SKILL:.0%} of a guess's {MEASURES[judge.yardstick.proper].noun}."
             " That does not rule out a weak signal, or an interaction between features."
         )
     else:
-        headline = f"Cannot tell whether {claim}."
+        headline = f"Cannot tell whether {claim}{alone}."
         more = on_samples_to_tell(name, judge.level(name, analysis.scores[ADAPTIVE]), sum(account.samples))
         more = "Adjusting for the batches may have removed a true signal." if analysis.may_hide else more
     return Finding(headline, " ".join(filter(None, [detail, more, _on_limits(analysis)])), brief=more, cautions=absence)

@@ -29,6 +29,8 @@ def on_sites(analysis: Analysis) -> Finding | None:
         "no": "At a site that they have not seen, the models do no better than guessing",
         "cannot_tell": f"Cannot tell whether {y.words.claim} at a site that the model has not seen",
     }[sites.signal]
+    if analysis.clinical:
+        verdict += ", from the features alone" + ". With the covariates" * bool(sites.measure)
     apart = _on_sites_apart(sites)
     if not (name := sites.measure):
         reason = " ".join([f"No site in which the {y.words.noun} varies could be tested.", *apart])
@@ -50,10 +52,11 @@ def on_sites(analysis: Analysis) -> Finding | None:
     level = [f"The {noun} is {told(name, sites.performance[name], 0)}."] * (quoted != name)
     if level and y.names and name == analysis.primary.told:
         level.append(f"Guessing has {chance:.0%}.")
+    verdict += ":" * (not analysis.clinical)
     note = "Each measure's mean over the sites, each scored one sample at a time by a model that was built without it."
     few = "these two say little about a third" if len(sites.held_out) == 2 else "the interval is for the mean of these"
     return Finding(
-        f"{verdict}: the {MEASURES[quoted].noun} is {told(quoted, sites.performance[quoted], 0)}.",
+        f"{verdict} the {MEASURES[quoted].noun} is {told(quoted, sites.performance[quoted], 0)}.",
         " ".join([*detail, *level, *parts]),
         "verdict",
         " ".join([*level, *parts] if sites.signal == "yes" else apart),
