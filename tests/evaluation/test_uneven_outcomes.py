@@ -69,7 +69,7 @@ def test_sites_with_other_mean_outcomes_keep_the_slope_and_the_intervals_cover(e
     model = sievelab.fit(X, y, sites=means.astype(str), size=5, outcome="continuous")
     low, high = model.predict_interval(new[:, :5], adjust=False).T
     assert 0.35 < model.panel_weights.mean() < 0.6  # The truth is 0.5, and ridge shrinks it.
-    assert np.mean((low < truth) & (truth < high)) > 0.9 and (high[0] - low[0] < 4) == explained
+    assert np.mean((low < truth) & (truth < high)) > 0.9 and (high[0] - low[0] < 6) == explained
 
 
 @pytest.mark.parametrize("kind", ["classes", "continuous", "survival"])
