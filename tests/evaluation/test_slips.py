@@ -160,3 +160,12 @@ def test_another_column_of_events_has_its_own_codes():
         sievelab.validate(model, new, time="t", event="death").tables["predictions"]["event"].sum()
         == new["death"].sum()
     )
+
+
+@pytest.mark.parametrize("size", [None, 2])
+def test_batches_without_an_effect_are_no_namesakes_even_of_a_cohort_of_cases(size):
+    (X, ill, rng), (new, truth, _) = table(0, features=500), table(1, samples=200, features=500)
+    plates = np.where(rng.random(90) < 0.75, ill, 1 - ill).astype(str)
+    model = sievelab.fit(X, ill, batches=plates, size=size)
+    assert model.predict(new, batches=np.resize(["0", "0", "1"], 200)).size == 200
+    assert not sievelab.validate(model, new, truth, batches=np.resize(["0"], 200))._validation.scored.slips

@@ -7,7 +7,7 @@ from dataclasses import fields, is_dataclass, replace
 from functools import partial
 from importlib import metadata
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from scipy.special import logit
@@ -193,7 +193,8 @@ class LockedModel(SavedModel):
         X = join_new_tables(self, X)
         if batches is None and (column := self.layout.columns.get("batch")) in list(getattr(X, "columns", ())):
             batches = X[column]
-        if hasattr(batches, "reindex") and hasattr(X, "columns") and not batches.index.equals(X.index):  # type: ignore[union-attr]
+        theirs, ours = (own.axes[0] if hasattr(own, "axes") else None for own in (cast(Any, batches), X))
+        if theirs is not None and ours is not None and theirs.isin(ours).any() and not theirs.equals(ours):
             raise SievelabError("batches: its index differs from that of X, so the rows may be of other samples.")
         batches = None if batches is None else tuple(without_time_of_day(str(name)) for name in batches)
         scored = score(self, as_dataset(self, X, covariates), batches, bool(adjust))

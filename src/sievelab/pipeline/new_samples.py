@@ -5,14 +5,13 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
-from scipy.special import stdtrit
 
 from sievelab.arrays import Data, Mask, Matrix, Vector, columns, dense
 from sievelab.blocks import block_of, group_columns
 from sievelab.datasets.dataset import Dataset
 from sievelab.datasets.reading import Annotated, describe_lack, find_features
 from sievelab.errors import SievelabError
-from sievelab.names import class_key, counted, find_name, listing, numbered, told_apart
+from sievelab.names import counted, find_name, listing, numbered, told_apart
 from sievelab.notation import Notation
 from sievelab.pipeline.drift import OTHER_SCALE
 from sievelab.pipeline.impossible import find_codes
@@ -24,11 +23,12 @@ from sievelab.pipeline.markers import (
     name_missing_markers,
     name_shifted_marker,
 )
+from sievelab.pipeline.new_batches import NAMESAKES, UNNAMED, adjust_batches, match_batches
 from sievelab.pipeline.new_blocks import find_unmeasured, join_new_tables, name_unmeasured, steps_by_block
 from sievelab.pipeline.preprocessing import Steps, can_stay_sparse, fit_preprocessor
 from sievelab.pipeline.saved_model import SavedModel
 from sievelab.pipeline.step import UNDETECTED, compute_features, run_steps
-from sievelab.pipeline.steps.batches import SMALLEST_BATCH, AllBatches, KnownBatches
+from sievelab.pipeline.steps.batches import SMALLEST_BATCH
 from sievelab.pipeline.steps.normalize import Normalize
 from sievelab.pipeline.steps.quantiles import before_quantiles
 from sievelab.pipeline.steps.scale import ScaleSamples
@@ -38,9 +38,6 @@ from sievelab.pipeline.tasks import checked_values
 from sievelab.task.predictions import Predictions
 from sievelab.task.task import Task, taken
 
-UNNAMED_BATCH = ""
-CAP = 4
-"""No value counts for more than this many standard deviations."""
 SMALL_SHARE = 0.2
 """Of a model's weight: the most that may fall on features that a file lacks."""
 
@@ -178,25 +175,11 @@ def score(model: SavedModel, new: Dataset, batches: Sequence[str] | None = None,
         raise SievelabError(
             f"{new.source}: has {counted(blank.size, 'sample')}, but {len(batches):,} batches are given."
         )
-    batches = (UNNAMED_BATCH,) * rows.size if batches is None else taken(batches, rows)
-    locked = [step for step in model.steps if isinstance(step, KnownBatches)]
-    known = locked[0].names if locked else ()
-    local, spelling = model.provenance.get("recalibrated", {}), {_batch_key(name): name for name in known}
-    if local and not local.get("batches", True):  # Its new scale is for samples without the training batches' terms.
-        locked, known = [], ()
-        batches = [f"{name} (new)" * bool(name) for name in batches]
-    if local.get("adjusted") and not adjust:
+    matched = match_batches(model, X, (UNNAMED,) * rows.size if batches is None else taken(batches, rows), adjust)
+    batches, plain = matched.names, before_quantiles(model.steps)
+    notes += matched.describe_known()
+    if model.provenance.get("recalibrated", {}).get("adjusted") and not adjust:
         warnings.append("The model was recalibrated on an adjusted cohort, so it needs --adjust here too.")
-    batches = [name if name in known else spelling.get(_batch_key(name), name) for name in batches]
-    plain = before_quantiles(model.steps)
-    namesakes = _find_namesakes(model, X, batches, known)
-    if namesakes and adjust:
-        batches, namesakes = [f"{name} (new)" for name in batches], ""
-    elif named := sorted(set(batches) & set(known)):
-        notes.append(
-            f"Samples of {listing(named, 4)} got the adjustment of that training batch. If theirs only has the same"
-            " name, give --batch none."
-        )
     values = run_steps(plain, X, batches)
     unlimited = run_steps([step for step in plain if not step.saturates], X, batches)
     missing = None if sparse else np.isnan(columns(X, model.panel))
@@ -209,24 +192,20 @@ def score(model: SavedModel, new: Dataset, batches: Sequence[str] | None = None,
         gaps = missing & ~without_block[..., model.panel]
         _report_missing(model, gaps, undetected, samples, notes, warnings)
         warnings += _about_depth(model, X, samples)
-        unknown = np.flatnonzero([name not in known for name in batches])
+        unknown = np.flatnonzero(~matched.is_known)
         if adjust and unknown.size:
             unmeasured, as_given = missing & ~undetected, unlimited.copy()
-            adjusted = _adjusted(model, unlimited[unknown], unmeasured[unknown], taken(batches, unknown), new.source)
+            adjusted = adjust_batches(
+                model, unlimited[unknown], unmeasured[unknown], taken(batches, unknown), new.source
+            )
             values[unknown] = unlimited[unknown] = adjusted
             notes.append(
                 f"Adjusted {counted(unknown.size, 'sample')} to the training samples' means and variances. That assumes"
                 " a similar mix of outcomes, and makes each prediction depend on the other samples."
             )
-        elif locked and unknown.size:
-            given = listing(sorted(set(taken(batches, unknown)) - {UNNAMED_BATCH}), 4)
-            warnings.append(
-                f"The model adjusts for the batches {listing(known, 4) or 'of 3 or more samples'}, and none of those is"
-                f" given for {listing(taken(samples, unknown), 4)}, whose values are left as they are."
-                f" {f'Theirs are {given}' if given else '--batch names the column of batches'}, and --adjust adjusts"
-                " a new one by its own samples."
-            )
-    unlike = [namesakes] * bool(namesakes)
+        else:
+            warnings += matched.describe_unknown(samples)
+    unlike = [NAMESAKES] * matched.namesakes
     covariates = {name: _covariate(model, new, name, warnings, unlike)[rows] for name in model.covariate_names}
     drift = model.reference.compare(unlimited, model.plain_weights, samples, model.panel_names)
     markers = compare_markers(model, as_given, gaps)
@@ -252,7 +231,7 @@ def score(model: SavedModel, new: Dataset, batches: Sequence[str] | None = None,
         unlike,
         plain_values,
         lacks,
-        bool(set(batches) & set(known)),
+        bool(matched.is_known.any()),
     )
 
 
@@ -339,43 +318,6 @@ def _about_depth(model: SavedModel, X: Matrix, samples: Sequence[str]) -> list[s
         if isinstance(step, ScaleSamples)
         and (rows := np.flatnonzero(4 * step.depths(X[:, own]) < step.least_depth)).size
     ]
-
-
-def _adjusted(model: SavedModel, values: Matrix, missing: Mask, batches: Sequence[str], source: str) -> Matrix:
-    names, counts = np.unique(batches, return_counts=True)
-    if counts.min() < SMALLEST_BATCH:
-        name = str(names[counts.argmin()])
-        raise SievelabError(
-            f"{source}: {'the cohort' if name == UNNAMED_BATCH else f'batch {name!r}'} has"
-            f" {counted(counts.min(), 'sample')}, too few to be adjusted by themselves. Leave out --adjust."
-        )
-    reference = model.reference
-    sd = reference.sd if reference.sd_within_sites is None else reference.sd_within_sites
-    adjustment = AllBatches(reference.mean, sd**2, {})
-    return np.where(missing, values, adjustment.transform(np.where(missing, np.nan, values), batches))
-
-
-def _batch_key(name: str) -> tuple[str, ...]:
-    return tuple(map(class_key, name.split(" + ")))
-
-
-def _find_namesakes(model: SavedModel, X: Data, batches: Sequence[str], known: Sequence[str]) -> str:
-    """Every laboratory has a plate 1. Its adjustment takes another's samples further from the training samples."""
-    if (rows := np.flatnonzero(np.isin(batches, known))).size < SMALLEST_BATCH:
-        return ""
-    steps, reference = before_quantiles(model.steps), model.reference
-    units = np.where(reference.sd > 0, reference.sd, np.inf)
-    adjusted, plain = (
-        np.minimum(np.abs(run_steps(steps, X[rows], names) - reference.mean) / units, CAP) ** 2
-        for names in (taken(batches, rows), (UNNAMED_BATCH,) * rows.size)
-    )
-    losses = (adjusted - plain).sum(axis=1)
-    if losses.mean() <= stdtrit(rows.size - 1, 0.999) * losses.std(ddof=1) / np.sqrt(rows.size):
-        return ""
-    return (
-        "The new samples are unlike the training batches of the same names, whose adjustment does them harm. If"
-        " theirs are other batches, --batch none leaves it out."
-    )
 
 
 def _covariate(model: SavedModel, new: Dataset, name: str, warnings: list[str], unlike: list[str]) -> np.ndarray:

@@ -44,10 +44,12 @@ class KnownBatches(Step):
     centres: Matrix
     """Like the factors, a row for each of the names."""
     factors: Matrix
+    sizes: tuple[int, ...] = ()
+    """Of the training batches, if they are known."""
 
     def __post_init__(self) -> None:
-        if not len(self.names) == len(self.centres) == len(self.factors):
-            raise ValueError("a batch lacks its centres or factors")
+        if not len(self.names) == len(self.centres) == len(self.factors) == len(self.sizes or self.names):
+            raise ValueError("a batch lacks its centres, factors or size")
 
     def transform(self, X: Matrix, batches: Sequence[str] | None) -> Matrix:
         adjusted = X.copy()
@@ -119,7 +121,8 @@ class AllBatches(Step):
         large = {name: batch for name, batch in self.batches.items() if batch.count.max() >= FEWEST_SAMPLES}
         centres = [np.where(batch.count >= FEWEST_SAMPLES, batch.mean, self.mean) for batch in large.values()]
         factors, shape = [self._factor(batch) for batch in large.values()], (len(large), self.mean.size)
-        return KnownBatches(self.mean, tuple(large), np.reshape(centres, shape), np.reshape(factors, shape))
+        sizes = tuple(int(batch.count.max()) for batch in large.values())
+        return KnownBatches(self.mean, tuple(large), np.reshape(centres, shape), np.reshape(factors, shape), sizes)
 
     def describe(self) -> Description:
         return DESCRIPTION
