@@ -280,3 +280,18 @@ def test_summaries_under_each_group_are_no_samples(file):
     rows[1][0] = "SD"
     data = read_dataset(file(["id", "class", *GENES], *rows[:4], *summaries, *rows[4:], *summaries))
     np.testing.assert_array_equal(data.X, X)
+
+
+@pytest.mark.parametrize("grades", [("Good", "Average", "Poor"), ("Good", "Poor", "Average"), ("Min", "Median", "Max")])
+def test_a_class_with_the_name_of_a_summary_keeps_its_samples(file, grades):
+    values = np.random.default_rng(0).normal(8, 2, (12, len(GENES))).round(2)
+    rows = [[grade, *own] for grade, own in zip(grades * 4, values.tolist(), strict=True)]
+    data = read_dataset(file(["class", *GENES], *rows))
+    assert data.classes == dict.fromkeys(grades, 4)
+    np.testing.assert_array_equal(data.X, values)
+
+
+def test_the_mean_under_each_class_is_no_class(file):
+    rows = [[label, *values] for (_, values), label in zip(BY_SAMPLE, Y, strict=True)]
+    mean = ["Mean", *X.mean(axis=0).tolist()]
+    np.testing.assert_array_equal(read_dataset(file(["class", *GENES], *rows[:4], mean, *rows[4:], mean)).X, X)

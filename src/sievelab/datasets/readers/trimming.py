@@ -1,6 +1,7 @@
 """Ridding a table of titles, comments, totals and empty rows or columns."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from itertools import groupby, takewhile
 
@@ -118,6 +119,9 @@ def _without_totals(grid: Grid, rows: Indices, column: int) -> Indices:
     """Runs of rows like Mean, SD and n. Alone, SD may be a patient's initials, and Total a measurement unless last."""
     cells = grid.columns(rows, [column])[int(column)]
     names = {place: vocabulary.word(cell) for place, cell in enumerate(cells) if SUMMARY.fullmatch(cell) and place}
+    # A summary stands once under each group. A word that is used more often is a class, as Average beside Good.
+    uses, groups = Counter(names.values()), {cell for place, cell in enumerate(cells) if place not in names}
+    names = {place: name for place, name in names.items() if uses[name] <= len(groups)}
     found: list[int] = []
     for _, run in groupby(enumerate(names), key=lambda pair: pair[1] - pair[0]):
         places = [place for _, place in run]
