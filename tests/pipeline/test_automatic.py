@@ -216,7 +216,7 @@ def test_a_wild_cell_is_named_and_does_not_hide_its_marker(rng, size):
 @pytest.mark.parametrize(
     ("table", "code", "is_code"),
     [
-        *(("logs", code, True) for code in (-999, 9999, -99, -9)),
+        *(("logs", code, True) for code in (-999, 9999, -99, -9, 0)),
         *(("genotypes", code, True) for code in (-9, 9)),
         *((table, code, True) for table in ("counts", "intensities") for code in (-1, -999)),
         *(("logs", floor, False) for floor in (1, -23.25, -10)),
