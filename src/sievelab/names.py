@@ -5,6 +5,9 @@ import shlex
 import unicodedata
 from collections.abc import Iterable, Sequence
 
+JOINED = " + "
+"""Between the names, and the values, of columns that together make the batches."""
+
 
 def name_key(name: str) -> str:
     """Equal for names that differ only in letter case, spacing or Unicode form."""

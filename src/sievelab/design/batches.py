@@ -102,7 +102,7 @@ def declared_batch_warnings(task: Task) -> list[DesignWarning]:
     found = []
     if not _crosses(task, column, tie):
         found.append(_confounded(task, column, f"The batches follow the {what} ({contrast(task, column, tie)})"))
-    elif follows_closely(task):
+    elif _is_close(tie):
         message = (
             f"Batch and {what} go together ({contrast(task, column, tie)}), so adjusting for the batches removes part"
             " of any true difference too. The result is what is left within them."
@@ -135,7 +135,10 @@ def follows_closely(task: Task) -> bool:
     """Whether the batches that are adjusted for explain much of the outcome."""
     if not task.batches:
         return False
-    tie = association(task, Column("", np.unique(task.batches, return_inverse=True)[1], None))
+    return _is_close(association(task, Column("", np.unique(task.batches, return_inverse=True)[1], None)))
+
+
+def _is_close(tie: Association) -> bool:
     return tie.p_value < LEVEL and tie.share >= STRONG_TIE
 
 

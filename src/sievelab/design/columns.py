@@ -14,7 +14,7 @@ from sievelab.arrays import Indices, Mask, Vector
 from sievelab.columns import Column as Written
 from sievelab.datasets.dataset import REFERENCE_WORDS
 from sievelab.errors import SievelabError
-from sievelab.names import class_key, find_name, name_key, without_time_of_day
+from sievelab.names import JOINED, class_key, find_name, name_key, without_time_of_day
 from sievelab.task.labels import heading_words
 from sievelab.task.task import Task
 
@@ -57,9 +57,6 @@ ENDPOINTS = frozenset(
     | {"surv", "survtime", "futime", "fu", "followup", "follow"}
 )
 TIMES = frozenset({"time", "days", "weeks", "months", "years"})
-
-JOINED = " + "
-"""Between the names, and the values, of columns that together make the batches."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -96,7 +96,7 @@ class Analysis:
     def features_add(self) -> bool:
         return self.clinical is not None and self.clinical.verdict == "helps"
 
-    @property
+    @cached_property
     def may_hide(self) -> bool:
         """Whether adjusting for the batches took much of the outcome with it, so that nothing is ruled out."""
         return follows_closely(self.results.task.own())

@@ -13,10 +13,10 @@ from sievelab.blocks import split_flag
 from sievelab.datasets.dataset import Dataset
 from sievelab.datasets.read_options import ReadOptions
 from sievelab.datasets.reading_blocks import Files, read_tables
-from sievelab.design.columns import JOINED, batches_in_ids, combined_levels
+from sievelab.design.columns import batches_in_ids, combined_levels
 from sievelab.errors import SievelabError
 from sievelab.evaluation.settings import check_options, names_of
-from sievelab.names import counted, find_name, listing
+from sievelab.names import JOINED, counted, find_name, listing
 from sievelab.options import NONE
 from sievelab.pipeline.model_file import LockedModel
 from sievelab.pipeline.outcomes import OutcomeOptions

@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 from sievelab.arrays import Indices, Mask, columns, dense
 from sievelab.datasets.dataset import Dataset
 from sievelab.design.candidates import id_stems
-from sievelab.design.columns import JOINED, combined_levels, undeclared_columns
+from sievelab.design.columns import combined_levels, undeclared_columns
 from sievelab.design.nonfeatures import as_cells
 from sievelab.design.replicates import Replicates, find_replicates
 from sievelab.design.settling import Design, grouping, name_groups, settle
@@ -19,7 +19,7 @@ from sievelab.evaluation.inputs import Inputs
 from sievelab.evaluation.settings import DataSource
 from sievelab.evaluation.validation.cohort import Cohort, find_subgroups
 from sievelab.methods.standardize import standardize
-from sievelab.names import counted, find_name, listing, name_key
+from sievelab.names import JOINED, counted, find_name, listing, name_key
 from sievelab.options import NONE
 from sievelab.pipeline.cautions import identical_samples
 from sievelab.pipeline.impossible import find_codes

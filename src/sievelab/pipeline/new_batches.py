@@ -8,7 +8,7 @@ from scipy.special import stdtrit
 
 from sievelab.arrays import Data, Mask, Matrix
 from sievelab.errors import SievelabError
-from sievelab.names import class_key, counted, listing
+from sievelab.names import JOINED, class_key, counted, listing
 from sievelab.pipeline.saved_model import SavedModel
 from sievelab.pipeline.step import run_steps
 from sievelab.pipeline.steps.batches import SMALLEST_BATCH, AllBatches, KnownBatches
@@ -88,7 +88,7 @@ def adjust_batches(model: SavedModel, values: Matrix, missing: Mask, batches: Se
 
 
 def _key(name: str) -> tuple[str, ...]:
-    return tuple(map(class_key, name.split(" + ")))
+    return tuple(map(class_key, name.split(JOINED)))
 
 
 def _are_namesakes(model: SavedModel, step: KnownBatches, X: Data, batches: NewBatches) -> bool:

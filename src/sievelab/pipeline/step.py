@@ -143,6 +143,10 @@ class Moments:
     squares: Vector
     """The sum of squared deviations."""
 
+    @property
+    def sd(self) -> Vector:
+        return np.sqrt(self.squares / np.maximum(self.count, 1))
+
     @classmethod
     def of(cls, X: Matrix) -> Self:
         return cls(*map(np.concatenate, zip(*map(cls._of_block, column_blocks(X)), strict=True)))

@@ -11,7 +11,6 @@ from sievelab.blocks import name_features
 from sievelab.datasets.dataset import Dataset
 from sievelab.datasets.reading import take_samples
 from sievelab.datasets.reading_blocks import name_files
-from sievelab.design.columns import JOINED
 from sievelab.design.nonfeatures import sample_facts
 from sievelab.design.settling import grouping
 from sievelab.errors import SievelabError
@@ -22,7 +21,7 @@ from sievelab.evaluation.new_data import find_batches, find_seen, name_seen, out
 from sievelab.evaluation.settings import TABLE, names_of
 from sievelab.evaluation.sources import find_cohort_replicates, with_columns
 from sievelab.evaluation.validation.cohort import Cohort, find_subgroups
-from sievelab.names import counted, find_name
+from sievelab.names import JOINED, counted, find_name
 from sievelab.options import NONE
 from sievelab.pipeline.lacking_blocks import warn_of_lacking
 from sievelab.pipeline.model_file import LockedModel

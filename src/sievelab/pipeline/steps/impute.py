@@ -116,8 +116,7 @@ def below_detection(training: Progress) -> Vector:
 
     The first is the custom for intensities. On their logarithms it would be an outlier, and the second takes over.
     """
-    smallest, moments = np.nan_to_num(np.fmin.reduce(training.values, axis=0)), training.moments
-    deviations = np.sqrt(moments.squares / np.maximum(moments.count, 1))
+    smallest, deviations = np.nan_to_num(np.fmin.reduce(training.values, axis=0)), training.moments.sd
     fill = np.maximum(smallest - deviations, np.where(smallest >= 0, smallest / 2, -np.inf))
     if not training.options.round_fill:
         return fill

@@ -54,7 +54,7 @@ class LeaveOutNearLimit(Step):
             return
         bands = (BANDS * ranks(levels[chances.argmin()][None])[0]).astype(int)
         strata = [f"{band} {batch}" for band, batch in zip(bands, training.batches or [""] * len(X), strict=True)]
-        beyond = side * (np.fmax.reduce(side * X, axis=0) + np.sqrt(moments.squares / np.maximum(moments.count, 1)))
+        beyond = side * (np.fmax.reduce(side * X, axis=0) + moments.sd)
         filled = np.where(gaps, np.nan_to_num(beyond), X)[:, gappy]
         gappy[gappy] = ~step_up(follow_outcome(filled, training.outcome, strata), RATE)
         training.leave_out(LEVEL_IN_GAPS, ~gappy)

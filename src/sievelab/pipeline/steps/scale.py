@@ -70,7 +70,8 @@ class ScaleSamples(Step):
                 training.explain("unscaled", "Samples were not brought to a common level.", reason)
             return None
         logged, relative = not assay.unlogged, assay.kind in ("counts", "shares")
-        candidates = _well_measured(X, logged, relative)
+        least = np.fmin.reduce(X)
+        candidates = _well_measured(X, least, logged, relative)
         if candidates.size < min(FEWEST_REFERENCES, X.shape[1] / 2):
             return None
         logs = _logarithms(columns(X, candidates), logged)
@@ -82,7 +83,7 @@ class ScaleSamples(Step):
         levels = _middle_mean(columns(ratios, stable))
         if not (options.scale_samples or relative or _differ(levels, variances[stable])):
             return None
-        least, most = np.fmin.reduce(X), np.fmax.reduce(X)
+        most = np.fmax.reduce(X)
         training.leave_out(
             "constant, so that scaling would leave only the level", (least != most) | ~(logged | (most > 0))
         )
@@ -142,9 +143,8 @@ class ScaleSamples(Step):
         ]
 
 
-def _well_measured(X: Matrix, logged: bool, relative: bool) -> Indices:
+def _well_measured(X: Matrix, floors: Vector, logged: bool, relative: bool) -> Indices:
     """Evenly spaced features that are nearly always above their floor, or of gappy intensities mostly so."""
-    floors = np.fmin.reduce(X, axis=0)
     measured = np.count_nonzero((floors if logged else np.maximum(floors, 0)) < X, axis=0) / max(len(X) - 1, 1)
     least = 0.9 if relative else np.clip(np.sort(measured)[-3 * FEWEST_REFERENCES :][0], 0.5, 0.9)
     candidates = np.flatnonzero(measured >= least)

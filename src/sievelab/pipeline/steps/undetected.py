@@ -73,7 +73,7 @@ class FillUndetected(Step):
         above = np.full(applies.size, side > 0)
         if training.outcome:
             above[follows] |= _lie_above(X[:, follows], training.outcome)
-        deviations = np.sqrt(training.moments.squares / np.maximum(training.moments.count, 1))
+        deviations = training.moments.sd
         high = round_to(np.nan_to_num(np.fmax.reduce(X, axis=0)) + deviations, deviations, np.ceil)
         return cls(applies.astype(float), np.where(above & (deviations > 0), high, below_detection(training)) * applies)
 
